@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(libsurf VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Radial basis function networks and supertoroids")
+
+option(SURF_TOOLS "Build the commands" ON)
+option(SURF_TESTS "Build the tests, examples and benchmarks (needs cmocka)" OFF)
+option(SURF_STRICT "Treat warnings as errors" OFF)
+set(SURF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(src)
+if(SURF_TOOLS)
+  add_subdirectory(tools)
+endif()
+include(cmake/Install.cmake)
+if(SURF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

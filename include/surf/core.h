@@ -1,0 +1,66 @@
+/* What every part of libsurf shares: errors, matrix views, notes and threads. */
+#ifndef SURF_CORE_H
+#define SURF_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define SURF_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum surf_status {
+    SURF_OK,
+    SURF_BAD_ARGUMENT, /* the call is wrong, whatever the data */
+    SURF_BAD_DATA,     /* the values or a file's contents cannot be used */
+    SURF_IO_FAILED,
+    SURF_OUT_OF_MEMORY,
+    SURF_SOLVE_FAILED
+} surf_status;
+
+/* A call that fails fills this in, unless it is given NULL. The message is one sentence of UTF-8;
+ * it names an option as the commands spell it. */
+typedef struct surf_error {
+    surf_status status;
+    char message[512];
+} surf_error;
+
+/* A borrowed row-major matrix. Row i starts at values[i * stride]; a stride of 0 means columns. */
+typedef struct surf_matrix {
+    const double *values;
+    size_t rows, columns, stride;
+} surf_matrix;
+
+/* The same, for a call to write into. */
+typedef struct surf_output {
+    double *values;
+    size_t rows, columns, stride;
+} surf_output;
+
+/* Where a call sends what its user should know, a sentence at a time, on the calling thread.
+ * The text lasts until `receive` returns. With `receive` NULL the notes are dropped. */
+typedef struct surf_notes {
+    void (*receive)(void *context, const char *note);
+    void *context;
+} surf_notes;
+
+/* Limits the threads of later calls from this thread; 0 restores OpenMP's default.
+ * Results do not depend on it. */
+SURF_API void surf_set_threads(size_t threads);
+
+/* The library's version, such as "0.1.0". This and the next two are static strings. */
+SURF_API const char *surf_version(void);
+
+/* "avx512", "avx2", "neon" or "plain": the best that the processor has, or the one that the
+ * environment variable SURF_ISA names if the processor has that. */
+SURF_API const char *surf_instruction_set(void);
+
+/* How the BLAS in use describes itself. */
+SURF_API const char *surf_blas(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

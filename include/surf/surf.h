@@ -1,0 +1,12 @@
+/* libsurf: radial basis function networks and supertoroids. This header includes the rest. */
+#ifndef SURF_SURF_H
+#define SURF_SURF_H
+
+#include <surf/core.h>
+#include <surf/mesh.h>
+#include <surf/model.h>
+#include <surf/rbf.h>
+#include <surf/supertoroid.h>
+#include <surf/table.h>
+
+#endif

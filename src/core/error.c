@@ -1,0 +1,79 @@
+#include "core/error.h"
+
+#include "core/text.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Formats one line of valid UTF-8, with decimal points whatever the caller's locale. */
+__attribute__((format(printf, 3, 0))) static void
+format_sentence(char *sentence, size_t capacity, const char *format, va_list arguments) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const locale_t callers = uselocale(plain);
+    vsnprintf(sentence, capacity, format, arguments);
+    uselocale(callers);
+    freelocale(plain);
+
+    const size_t length = strlen(sentence);
+    for (size_t valid = 0; (valid += utf8_span(sentence + valid, length - valid)) < length;)
+        sentence[valid] = '?';
+    for (char *c = sentence; *c != '\0'; ++c)
+        if (is_control(*c))
+            *c = ' ';
+}
+
+void describe_error(surf_error *error, surf_status status, const char *format, ...) {
+    if (error == NULL)
+        return;
+    error->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    format_sentence(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void describe_errno(surf_error *error, const char *action, const char *path) {
+    char buffer[128];
+    const char *reason = strerror_r(errno, buffer, sizeof buffer);
+    describe_error(error, SURF_IO_FAILED, "Cannot %s %s: %s.", action, path, reason);
+}
+
+void send_note(const surf_notes *notes, const char *format, ...) {
+    if (notes->receive == NULL)
+        return;
+    char note[512];
+    va_list arguments;
+    va_start(arguments, format);
+    format_sentence(note, sizeof note, format, arguments);
+    va_end(arguments);
+    notes->receive(notes->context, note);
+}
+
+excerpt excerpt_of(const char *text, size_t length) {
+    enum { LONGEST = 56 };
+    excerpt result = {{0}};
+    const size_t kept = length <= LONGEST ? length : utf8_span(text, LONGEST);
+    memcpy(result.text, text, kept);
+    if (kept < length)
+        memcpy(result.text + kept, "...", sizeof "...");
+    return result;
+}
+
+excerpt excerpt_of_string(const char *text) {
+    return excerpt_of(text, strlen(text));
+}
+
+surf_status merge_options(void *defaults, const void *given, surf_error *error) {
+    if (given == NULL)
+        return SURF_OK;
+    const size_t *known_size = defaults;
+    const size_t *given_size = given;
+    if (*given_size <= sizeof(size_t) || *given_size > *known_size)
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "The options did not come from this library's defaults function.");
+    memcpy(defaults, given, *given_size);
+    return SURF_OK;
+}

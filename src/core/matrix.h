@@ -1,0 +1,81 @@
+/* Rows of the public matrix views. */
+#ifndef CORE_MATRIX_H
+#define CORE_MATRIX_H
+
+#include "core/memory.h"
+
+#include <math.h>
+#include <string.h>
+#include <surf/core.h>
+
+static inline size_t matrix_stride(surf_matrix matrix) {
+    return matrix.stride != 0 ? matrix.stride : matrix.columns;
+}
+
+static inline const double *matrix_row(surf_matrix matrix, size_t row) {
+    return matrix.values + row * matrix_stride(matrix);
+}
+
+static inline surf_matrix matrix_rows(surf_matrix matrix, size_t first, size_t count) {
+    return (surf_matrix){matrix_row(matrix, first), count, matrix.columns, matrix.stride};
+}
+
+static inline surf_matrix matrix_of(surf_output output) {
+    return (surf_matrix){output.values, output.rows, output.columns, output.stride};
+}
+
+static inline double *output_row(surf_output output, size_t row) {
+    return output.values + row * matrix_stride(matrix_of(output));
+}
+
+static inline surf_output output_rows(surf_output output, size_t first, size_t count) {
+    return (surf_output){output_row(output, first), count, output.columns, output.stride};
+}
+
+/* A part of a matrix, cut short at its edges. */
+static inline surf_output output_block(surf_output matrix, size_t row, size_t rows, size_t column,
+                                       size_t columns) {
+    return (surf_output){output_row(matrix, row) + column, lesser(rows, matrix.rows - row),
+                         lesser(columns, matrix.columns - column),
+                         matrix_stride(matrix_of(matrix))};
+}
+
+static inline surf_output output_columns(surf_output matrix, size_t first, size_t count) {
+    return output_block(matrix, 0, matrix.rows, first, count);
+}
+
+static inline surf_output new_matrix(arena *memory, size_t rows, size_t columns) {
+    return (surf_output){NEW(memory, double, times(rows, columns)), rows, columns, columns};
+}
+
+static inline void copy_matrix(surf_output target, surf_matrix source) {
+    for (size_t i = 0; i < source.rows; ++i)
+        memcpy(output_row(target, i), matrix_row(source, i), source.columns * sizeof(double));
+}
+
+static inline surf_output new_copy(arena *memory, surf_matrix source) {
+    const surf_output copy = new_matrix(memory, source.rows, source.columns);
+    if (copy.values != NULL)
+        copy_matrix(copy, source);
+    return copy;
+}
+
+static inline bool all_finite(const double *values, size_t count) {
+    bool finite = true;
+    for (size_t i = 0; i < count; ++i)
+        finite &= isfinite(values[i]) != 0;
+    return finite;
+}
+
+static inline bool matrix_is_finite(surf_matrix matrix) {
+    for (size_t i = 0; i < matrix.rows; ++i)
+        if (!all_finite(matrix_row(matrix, i), matrix.columns))
+            return false;
+    return true;
+}
+
+static inline bool matrix_is_well_formed(surf_matrix matrix) {
+    return (matrix.values != NULL || matrix.rows == 0) && matrix_stride(matrix) >= matrix.columns;
+}
+
+#endif

@@ -1,0 +1,89 @@
+#include "core/parallel.h"
+
+#include "core/memory.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <surf/core.h>
+
+enum { MOST_THREADS = 1024 };
+
+/* Below this, waking a thread costs more than it saves. */
+static const double least_parallel_operations = 2e6;
+
+static _Thread_local size_t thread_limit;
+
+void surf_set_threads(size_t threads) {
+    thread_limit = lesser(threads, MOST_THREADS);
+}
+
+static size_t allowed_threads(void) {
+    return thread_limit != 0 ? thread_limit : (size_t)omp_get_max_threads();
+}
+
+size_t parallel_workers(size_t tasks, double operations) {
+    if (tasks < 2 || operations < least_parallel_operations || omp_in_parallel())
+        return 1;
+    return lesser(tasks, allowed_threads());
+}
+
+thread_settings parallel_claim_threads(void) {
+    const thread_settings before = {thread_limit, omp_get_max_threads()};
+    thread_limit = allowed_threads();
+    omp_set_num_threads(1);
+    return before;
+}
+
+void parallel_return_threads(thread_settings before) {
+    thread_limit = before.limit;
+    omp_set_num_threads(before.openmp_threads);
+}
+
+/* A forked child would wait forever for its parent's pool of threads, so the pool goes first. */
+static void release_pool(void) {
+    omp_pause_resource_all(omp_pause_soft);
+}
+
+static void release_pool_at_fork(void) {
+    pthread_atfork(release_pool, NULL, NULL);
+}
+
+static void run_serially(const parallel_loop *loop) {
+    for (size_t task = 0; task < loop->tasks; ++task) {
+        loop->work(loop->context, task, 0);
+        if (loop->merge != NULL && !loop->merge(loop->context, task, 0))
+            return;
+    }
+}
+
+static void run_in_any_order(const parallel_loop *loop) {
+#pragma omp parallel for schedule(dynamic) num_threads((int)loop->workers)
+    for (size_t task = 0; task < loop->tasks; ++task)
+        loop->work(loop->context, task, (size_t)omp_get_thread_num());
+}
+
+static void run_and_merge(const parallel_loop *loop) {
+    atomic_bool going = true;
+#pragma omp parallel for schedule(dynamic) ordered num_threads((int)loop->workers)
+    for (size_t task = 0; task < loop->tasks; ++task) {
+        const size_t worker = (size_t)omp_get_thread_num();
+        if (going)
+            loop->work(loop->context, task, worker);
+#pragma omp ordered
+        going = going && loop->merge(loop->context, task, worker);
+    }
+}
+
+void parallel_run(parallel_loop loop) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (loop.workers <= 1 || loop.tasks <= 1) {
+        run_serially(&loop);
+        return;
+    }
+    pthread_once(&once, release_pool_at_fork);
+    if (loop.merge == NULL)
+        run_in_any_order(&loop);
+    else
+        run_and_merge(&loop);
+}

@@ -1,0 +1,22 @@
+/* Tests on UTF-8 text that do not follow the locale. */
+#ifndef CORE_TEXT_H
+#define CORE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_control(char c) {
+    return (unsigned char)c < ' ' || c == '\x7f';
+}
+
+/* The length of the longest start of `text` that is valid UTF-8 with no NUL. */
+size_t utf8_span(const char *text, size_t length);
+
+/* Equality without regard to letter case. */
+bool equal_in_any_case(const char *first, const char *second);
+
+#endif

@@ -1,0 +1,119 @@
+/* Factorizations. To column-major LAPACK, a row-major upper triangle is a lower one. */
+#include "core/error.h"
+#include "linalg/linalg.h"
+#include "linalg/sizes.h"
+
+#include <lapacke.h>
+#include <math.h>
+
+enum { CHOLESKY_TILE = 192, REFLECTOR_BLOCK = 32 };
+
+/* One step of the tiled Cholesky factorization: the tile at `done` is factored. */
+typedef struct cholesky_step {
+    surf_output matrix;
+    size_t done, next;
+} cholesky_step;
+
+static void solve_row_tile(void *context, size_t task, size_t worker) {
+    (void)worker;
+    const cholesky_step *step = context;
+    const surf_output pivot =
+        output_block(step->matrix, step->done, CHOLESKY_TILE, step->done, CHOLESKY_TILE);
+    linalg_solve_left(matrix_of(pivot), TRANSPOSED,
+                      output_block(step->matrix, step->done, CHOLESKY_TILE,
+                            step->next + task * CHOLESKY_TILE, CHOLESKY_TILE));
+}
+
+static void update_trailing_rows(void *context, size_t task, size_t worker) {
+    (void)worker;
+    const cholesky_step *step = context;
+    const surf_output matrix = step->matrix;
+    const size_t row = step->next + task * CHOLESKY_TILE;
+    const size_t right = row + CHOLESKY_TILE;
+    const surf_matrix left = matrix_of(output_block(matrix, step->done, CHOLESKY_TILE, row, CHOLESKY_TILE));
+    linalg_gram(-1, left, 1, output_block(matrix, row, CHOLESKY_TILE, row, CHOLESKY_TILE));
+    if (right < matrix.columns)
+        linalg_multiply(-1, left, TRANSPOSED,
+                        matrix_of(output_block(matrix, step->done, CHOLESKY_TILE, right, SIZE_MAX)), AS_IS,
+                        1, output_block(matrix, row, CHOLESKY_TILE, right, SIZE_MAX));
+}
+
+/* Tiles of serial BLAS calls: parallel, and the same bytes at any thread count. */
+bool linalg_cholesky(surf_output matrix) {
+    for (size_t done = 0; done < matrix.rows; done += CHOLESKY_TILE) {
+        const surf_output pivot = output_block(matrix, done, CHOLESKY_TILE, done, CHOLESKY_TILE);
+        if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', blas_size(pivot.rows), pivot.values,
+                                leading_out(pivot)) != 0)
+            return false;
+        cholesky_step step = {matrix, done, done + pivot.rows};
+        const size_t rest = matrix.rows - step.next;
+        const size_t tasks = blocks_of(rest, CHOLESKY_TILE);
+        const size_t workers = parallel_workers(tasks, (double)(rest * rest * CHOLESKY_TILE));
+        parallel_run((parallel_loop){tasks, workers, solve_row_tile, NULL, &step});
+        parallel_run((parallel_loop){tasks, workers, update_trailing_rows, NULL, &step});
+    }
+    return true;
+}
+
+size_t linalg_stack_work(size_t columns) {
+    return times(2 * (size_t)REFLECTOR_BLOCK, columns);
+}
+
+/* The LQ factorization of a triangle beside a rectangle, for which LAPACKE has no wrapper. */
+void linalg_stack(surf_output factor, surf_output rows, double *work) {
+    const size_t reflectors = lesser(REFLECTOR_BLOCK, factor.rows);
+    const lapack_int order = blas_size(factor.rows);
+    const lapack_int added = blas_size(rows.rows);
+    const lapack_int trapezoid = 0;
+    const lapack_int block_size = blas_size(reflectors);
+    const lapack_int factor_stride = leading_out(factor);
+    const lapack_int rows_stride = leading_out(rows);
+    lapack_int info;
+    LAPACK_dtplqt(&order, &added, &trapezoid, &block_size, factor.values, &factor_stride,
+                  rows.values, &rows_stride, work, &block_size, work + reflectors * factor.rows,
+                  &info);
+}
+
+surf_status linalg_condition(surf_matrix factor, double *condition, surf_error *error) {
+    const size_t order = factor.rows;
+    arena scratch = {0};
+    double *scaled = NEW(&scratch, double, times(order, order));
+    double *lengths = NEW(&scratch, double, order);
+    double *work = NEW(&scratch, double, 3 * order);
+    lapack_int *indices = NEW(&scratch, lapack_int, order);
+    const bool failed = scratch.failed;
+    if (!failed) {
+        for (size_t i = 0; i < order; ++i)
+            for (size_t j = i; j < order; ++j)
+                lengths[j] += matrix_row(factor, i)[j] * matrix_row(factor, i)[j];
+        for (size_t j = 0; j < order; ++j)
+            lengths[j] = sqrt(lengths[j]);
+        for (size_t i = 0; i < order; ++i)
+            for (size_t j = i; j < order; ++j)
+                scaled[i * order + j] = matrix_row(factor, i)[j] / lengths[j];
+        double reciprocal = 0;
+        LAPACKE_dtrcon_work(LAPACK_COL_MAJOR, 'I', 'L', 'N', blas_size(order), scaled,
+                            blas_size(order), &reciprocal, work, indices);
+        *condition = 1 / reciprocal;
+    }
+    arena_release(&scratch);
+    return failed ? out_of_memory(error) : SURF_OK;
+}
+
+surf_status linalg_eigen(surf_output matrix, double *eigenvalues, surf_error *error) {
+    const size_t order = matrix.rows;
+    const size_t work_size = 1 + 64 * order + 2 * order * order;
+    const size_t index_size = 3 + 5 * order;
+    arena scratch = {0};
+    double *work = work_size <= INT32_MAX ? NEW(&scratch, double, work_size) : NULL;
+    lapack_int *indices = NEW(&scratch, lapack_int, index_size);
+    surf_status status = SURF_OK;
+    if (work == NULL || indices == NULL)
+        status = out_of_memory(error);
+    else if (LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, 'V', 'L', blas_size(order), matrix.values,
+                                 leading_out(matrix), eigenvalues, work, blas_size(work_size),
+                                 indices, blas_size(index_size)) != 0)
+        status = FAIL(error, SURF_SOLVE_FAILED, "An eigenvalue solve did not converge.");
+    arena_release(&scratch);
+    return status;
+}

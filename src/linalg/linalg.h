@@ -1,0 +1,48 @@
+/* Dense linear algebra: the only caller of CBLAS and LAPACKE.
+ *
+ * Matrices are row-major, like the rest of the library. A symmetric matrix is its upper triangle,
+ * and a factor is the upper triangular R of R'R. */
+#ifndef LINALG_LINALG_H
+#define LINALG_LINALG_H
+
+#include "core/parallel.h"
+
+#include <surf/core.h>
+
+/* LAPACK indexes with 32 bits, so a square matrix of this order is the largest that is safe. */
+enum { LINALG_LARGEST_ORDER = 46340 };
+
+/* Every call below stands between these two, which keep BLAS on the thread that calls it. */
+thread_settings linalg_enter(void);
+void linalg_leave(thread_settings before);
+
+typedef enum transposition { AS_IS, TRANSPOSED } transposition;
+
+/* c = alpha op(a) op(b) + beta c */
+void linalg_multiply(double alpha, surf_matrix a, transposition a_is, surf_matrix b,
+                     transposition b_is, double beta, surf_output c);
+
+/* gram = alpha a'a + beta gram */
+void linalg_gram(double alpha, surf_matrix a, double beta, surf_output gram);
+
+/* Replaces a symmetric matrix by its factor. False if it is not positive definite. */
+bool linalg_cholesky(surf_output matrix);
+
+/* b = op(factor)^-1 b */
+void linalg_solve_left(surf_matrix factor, transposition factor_is, surf_output b);
+
+/* b = b factor^-1 */
+void linalg_solve_right(surf_matrix factor, surf_output b);
+
+/* Replaces `factor` by the factor of itself stacked on `rows`, by Householder reflections.
+ * It destroys `rows`. `work` holds linalg_stack_work(columns) doubles. */
+void linalg_stack(surf_output factor, surf_output rows, double *work);
+size_t linalg_stack_work(size_t columns);
+
+/* An estimate of the factor's condition number, once its columns have unit length. */
+surf_status linalg_condition(surf_matrix factor, double *condition, surf_error *error);
+
+/* Replaces a symmetric matrix by its eigenvectors, one in each row, with rising eigenvalues. */
+surf_status linalg_eigen(surf_output matrix, double *eigenvalues, surf_error *error);
+
+#endif

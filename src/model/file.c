@@ -1,0 +1,144 @@
+/* The model file. One description of a model both writes it and reads it. */
+#include "core/error.h"
+#include "core/matrix.h"
+#include "io/archive.h"
+#include "io/input.h"
+#include "model/model.h"
+#include "table/schema.h"
+
+enum { FORMAT_VERSION = 1, SUMMARY_COLUMNS = 4 };
+
+static const layer_kind *const layer_kinds[] = {&plain_layer, &polynomial_layer};
+
+static void exchange_layer(archive *store, layer *units) {
+    const char *kind_names[COUNT_OF(layer_kinds) + 1] = {0};
+    size_t choice = 0;
+    for (size_t i = 0; i < COUNT_OF(layer_kinds); ++i) {
+        kind_names[i] = layer_kinds[i]->name;
+        choice = layer_kinds[i] == units->kind ? i : choice;
+    }
+    exchange_choice(store, "kind", kind_names, &choice);
+    const layer_kind *kind = units->kind = layer_kinds[choice];
+    if (kind->variant_key != NULL)
+        exchange_choice(store, kind->variant_key, kind->variant_names, &units->variant);
+    for (size_t i = 0; i < MOST_PARAMETERS && kind->parameter_names[i] != NULL; ++i)
+        exchange_parameter(store, kind->parameter_names[i], &units->parameters[i]);
+    exchange_parameter(store, "weights", &units->weights);
+    if (units->weights.values == NULL)
+        archive_reject(store, "weights");
+}
+
+static void exchange_vector(archive *store, const char *name, const double **values, size_t count) {
+    surf_matrix row = {*values, 1, count, count};
+    exchange_matrix(store, name, &row);
+    if (row.rows != 1 || row.columns != count || !matrix_is_finite(row))
+        archive_reject(store, name);
+    *values = row.values;
+}
+
+static void exchange_summaries(archive *store, surf_model_info *info, arena *memory) {
+    const size_t count = info->inputs + info->targets;
+    const surf_output written = new_matrix(memory, count, SUMMARY_COLUMNS);
+    surf_summary *summaries = NEW(memory, surf_summary, count);
+    if (memory->failed)
+        return;
+    for (size_t i = 0; info->summaries != NULL && i < count; ++i) {
+        const surf_summary *column = &info->summaries[i];
+        const double row[] = {column->mean, column->deviation, column->min, column->max};
+        memcpy(output_row(written, i), row, sizeof row);
+    }
+    surf_matrix table = matrix_of(written);
+    exchange_matrix(store, "summaries", &table);
+    if (table.rows != count || table.columns != SUMMARY_COLUMNS || !matrix_is_finite(table)) {
+        archive_reject(store, "summaries");
+        return;
+    }
+    for (size_t i = 0; i < count; ++i) {
+        const double *row = matrix_row(table, i);
+        summaries[i] = (surf_summary){info->report.rows, row[0], row[1], row[2], row[3]};
+    }
+    info->summaries = summaries;
+}
+
+static void exchange_report(archive *store, surf_report *report) {
+    size_t scale = report->scale;
+    exchange_count(store, "rows", &report->rows);
+    exchange_number(store, "train_rmse", &report->train_rmse);
+    exchange_number(store, "validation_rmse", &report->validation_rmse);
+    exchange_number(store, "ridge", &report->ridge);
+    exchange_choice(store, "scale", scale_names, &scale);
+    report->scale = (surf_scale)scale;
+}
+
+static void exchange_model(archive *store, surf_model *model) {
+    static const char *const kinds[] = {"rbf", NULL};
+    surf_model_info *info = &model->info;
+    size_t kind = 0;
+    exchange_choice(store, "kind", kinds, &kind);
+    exchange_schema(store, &info->schema, &model->memory);
+    info->inputs = info->schema.input_count;
+    info->targets = info->schema.target_count;
+    exchange_report(store, &info->report);
+    exchange_summaries(store, info, &model->memory);
+    exchange_vector(store, "offset", &info->offset, info->inputs);
+    exchange_vector(store, "factor", &info->factor, info->inputs);
+    exchange_matrix(store, "centers", &info->centers);
+    if (info->centers.rows > 0 &&
+        (info->centers.columns != info->inputs || !matrix_is_finite(info->centers)))
+        archive_reject(store, "centers");
+    exchange_count(store, "layers", &info->layers);
+    if (info->layers == 0 || info->layers > MOST_LAYERS)
+        archive_reject(store, "layers");
+    for (size_t i = 0; i < lesser(info->layers, MOST_LAYERS); ++i) {
+        archive_prefix(store, "layer%zu.", i);
+        exchange_layer(store, &model->layers[i]);
+    }
+    archive_prefix(store, "%s", "");
+}
+
+surf_status surf_model_save(const surf_model *model, const char *path, surf_error *error) {
+    archive *store = archive_new();
+    if (store == NULL)
+        return out_of_memory(error);
+    /* The exchange may change what it is given, so it gets a shallow copy. */
+    surf_model copy = *model;
+    copy.memory = (arena){0};
+    size_t version = FORMAT_VERSION;
+    exchange_count(store, "version", &version);
+    exchange_model(store, &copy);
+    const surf_status status =
+        copy.memory.failed ? out_of_memory(error) : archive_write(store, path, error);
+    arena_release(&copy.memory);
+    archive_free(store);
+    return status;
+}
+
+static surf_status read_model(archive *store, const char *path, surf_model *model,
+                              surf_error *error) {
+    size_t version = 0;
+    exchange_count(store, "version", &version);
+    if (version > FORMAT_VERSION)
+        return FAIL(error, SURF_BAD_DATA,
+                    "%s has format version %zu, and this libsurf reads up to %d; upgrade libsurf.",
+                    input_name(path), version, FORMAT_VERSION);
+    exchange_model(store, model);
+    if (!model->memory.failed && archive_status(store, NULL) == SURF_OK && !model_prepare(model))
+        archive_reject(store, "layers");
+    return model->memory.failed ? out_of_memory(error) : archive_status(store, error);
+}
+
+surf_status surf_model_load(const char *path, surf_model **model, surf_error *error) {
+    *model = model_new();
+    if (*model == NULL)
+        return out_of_memory(error);
+    archive *store;
+    surf_status status = archive_read(path, &(*model)->memory, &store, error);
+    if (status == SURF_OK)
+        status = read_model(store, path, *model, error);
+    archive_free(store);
+    if (status != SURF_OK) {
+        surf_model_free(*model);
+        *model = NULL;
+    }
+    return status;
+}

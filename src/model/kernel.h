@@ -1,0 +1,22 @@
+/* What is known of each radial function. */
+#ifndef MODEL_KERNEL_H
+#define MODEL_KERNEL_H
+
+#include <surf/model.h>
+
+extern const char *const kernel_names[];
+
+typedef struct kernel_traits {
+    bool has_width;       /* false if epsilon only scales its values */
+    int least_degree;     /* of the polynomial that interpolation needs; -1 for none */
+    double default_power; /* 0 if the power is not the user's to set */
+    double power_limit;   /* which the power stays below */
+} kernel_traits;
+
+kernel_traits traits_of(surf_kernel kernel);
+
+/* The power of a radial_shape: `given` unless it is NaN, or what Wendland's function needs to be
+ * positive definite in this many dimensions. */
+double kernel_power(surf_kernel kernel, double given, size_t dimensions);
+
+#endif

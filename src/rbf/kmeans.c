@@ -1,0 +1,63 @@
+/* Placing centers: k-means in the scaled space, on samples of the rows. */
+#include "rbf/kmeans.h"
+
+#include "core/error.h"
+#include "core/matrix.h"
+
+enum {
+    SEED_ROWS_A_CENTER = 12,
+    LEAST_SEED_ROWS = 1024,
+    LEAST_ROWS_A_CENTER = 24,
+    MOST_ROWS_A_CENTER = 96,
+    USUAL_ROWS = 1 << 16
+};
+
+static surf_status sample_points(const training *job, size_t count, random_use use, arena *memory,
+                                 surf_matrix *points) {
+    row_source sample;
+    TRY(source_sample(job->rows, count, seed_for(job, use), memory, &sample, job->error));
+    const surf_output scaled = new_matrix(memory, source_rows(&sample), job->base.info.inputs);
+    if (scaled.values == NULL)
+        return out_of_memory(job->error);
+    transform_inputs(&job->base, sample.all.x, scaled.values);
+    *points = matrix_of(scaled);
+    return SURF_OK;
+}
+
+static surf_status cluster(const training *job, arena *scratch, surf_output *centers) {
+    const size_t wanted = centers->rows;
+    surf_matrix points;
+    /* A sample with too few distinct rows may have missed rare ones. */
+    for (size_t rows = greater(SEED_ROWS_A_CENTER * wanted, LEAST_SEED_ROWS);; rows *= 8) {
+        arena_release(scratch);
+        centers->rows = wanted;
+        TRY(sample_points(job, rows, RANDOM_SEED_ROWS, scratch, &points));
+        TRY(seed_centers(points, seed_for(job, RANDOM_SEEDS), centers, job->error));
+        if (centers->rows == wanted || rows >= source_rows(job->rows))
+            break;
+    }
+    if (centers->rows < wanted || wanted == source_rows(job->rows))
+        return SURF_OK;
+    const size_t rows =
+        lesser(MOST_ROWS_A_CENTER * wanted, greater(LEAST_ROWS_A_CENTER * wanted, USUAL_ROWS));
+    if (points.rows < lesser(rows, source_rows(job->rows)))
+        TRY(sample_points(job, rows, RANDOM_CLUSTER_ROWS, scratch, &points));
+    return refine_centers(points, *centers, job->error);
+}
+
+surf_status place_centers(const training *job, size_t count, arena *memory, surf_matrix *centers) {
+    const surf_model_info *info = &job->base.info;
+    surf_output placed = new_matrix(memory, lesser(count, source_rows(job->rows)), info->inputs);
+    if (placed.values == NULL)
+        return out_of_memory(job->error);
+    arena scratch = {0};
+    const surf_status status = cluster(job, &scratch, &placed);
+    arena_release(&scratch);
+    for (size_t k = 0; k < placed.rows; ++k)
+        for (size_t d = 0; d < placed.columns; ++d) {
+            double *value = &output_row(placed, k)[d];
+            *value = info->offset[d] + (info->factor[d] == 0 ? 0 : *value / info->factor[d]);
+        }
+    *centers = matrix_of(placed);
+    return status;
+}

@@ -1,0 +1,52 @@
+/* Which options can be right. */
+#include "core/error.h"
+#include "core/matrix.h"
+#include "model/kernel.h"
+
+#include <surf/rbf.h>
+
+enum { HIGHEST_DEGREE = 12 };
+
+static surf_status check_kernel(const surf_rbf_options *options, surf_error *error) {
+    if (options->kernel > SURF_KERNEL_WENDLAND)
+        return FAIL(error, SURF_BAD_ARGUMENT, "--kernel is not one of the kernels.");
+    if (!isnan(options->epsilon) && !(options->epsilon > 1e-150 && options->epsilon < 1e150))
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--epsilon must be positive, from 1e-150 to 1e150, not %g.", options->epsilon);
+    if (isnan(options->power))
+        return SURF_OK;
+    const kernel_traits traits = traits_of(options->kernel);
+    if (traits.default_power == 0)
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--power needs --kernel multiquadric, inverse_multiquadric or "
+                    "inverse_quadratic.");
+    if (options->power <= 0 || options->power >= fmin(traits.power_limit, 1e9))
+        return FAIL(error, SURF_BAD_ARGUMENT, "--power must be above 0 and below %g for %s, not %g.",
+                    fmin(traits.power_limit, 1e9), kernel_names[options->kernel], options->power);
+    return SURF_OK;
+}
+
+static surf_status check_centers(const surf_rbf_options *options, surf_error *error) {
+    const surf_matrix given = options->given_centers;
+    if (given.rows > 0 && options->centers > 0)
+        return FAIL(error, SURF_BAD_ARGUMENT, "Give a number of centers or the centers, not both.");
+    if (!matrix_is_well_formed(given) || !matrix_is_finite(given))
+        return FAIL(error, SURF_BAD_DATA, "The given centers must all be finite numbers.");
+    return SURF_OK;
+}
+
+surf_status surf_rbf_check(const surf_rbf_options *options, surf_error *error) {
+    surf_rbf_options all = surf_rbf_defaults();
+    TRY(merge_options(&all, options, error));
+    TRY(check_kernel(&all, error));
+    TRY(check_centers(&all, error));
+    if (all.ridge < 0 || isinf(all.ridge))
+        return FAIL(error, SURF_BAD_ARGUMENT, "--ridge must be 0 or a positive number, not %g.",
+                    all.ridge);
+    if (all.degree < SURF_DEGREE_AUTO || all.degree > HIGHEST_DEGREE)
+        return FAIL(error, SURF_BAD_ARGUMENT, "--degree must be from -1 to %d, not %d.",
+                    HIGHEST_DEGREE, all.degree);
+    if (all.scale > SURF_SCALE_NONE)
+        return FAIL(error, SURF_BAD_ARGUMENT, "--scale must be standard, common or none.");
+    return SURF_OK;
+}

@@ -1,0 +1,45 @@
+/* One pass over rows. The rows-by-units matrix A exists only a tile at a time. */
+#ifndef RBF_PASS_H
+#define RBF_PASS_H
+
+#include "rbf/training.h"
+
+/* A model's units and the transformed targets, over some rows: the problem A w = y. */
+typedef struct problem {
+    const training *job;
+    const surf_model *model;
+    const row_source *rows;
+} problem;
+
+static inline size_t problem_units(problem task) {
+    return task.model->width;
+}
+
+static inline size_t problem_targets(problem task) {
+    return task.model->info.targets;
+}
+
+/* Tiles for a matrix product, and tiles that stay in cache for products with a vector. */
+enum { PRODUCT_TILE_ROWS = 256, CACHED_TILE_ROWS = 16 };
+
+/* Folds rows of [A y], which it may destroy, into `sum`. */
+typedef void tile_fold(const void *context, surf_output tile, surf_output sum, double *scratch);
+
+/* Folds one task's sum, which it may destroy, into the total. */
+typedef void sum_merge(surf_output total, surf_output sum, double *scratch);
+
+typedef struct pass {
+    size_t tile_rows;
+    size_t scratch_size; /* doubles, for each worker */
+    tile_fold *fold;
+    sum_merge *merge; /* NULL adds */
+    const void *context;
+} pass;
+
+/* Folds every row into `total`, in an order that does not depend on the threads. */
+surf_status run_pass(problem task, const pass *how, surf_output total);
+
+/* [A y]'[A y], in `memory`. */
+surf_status gram_matrix(problem task, arena *memory, surf_output *gram);
+
+#endif

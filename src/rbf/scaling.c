@@ -1,0 +1,62 @@
+/* The transforms of inputs and targets. */
+#include "core/error.h"
+#include "rbf/training.h"
+
+#include <float.h>
+
+/* A spread within rounding of the values themselves, such as 0.3 against 0.1 + 0.2, is none. */
+static bool varies(surf_summary column) {
+    return column.deviation >= DBL_MIN && column.deviation > 4 * DBL_EPSILON * fabs(column.mean);
+}
+
+static double common_deviation(const surf_summary *columns, size_t count) {
+    double length = 0;
+    size_t varying = 0;
+    for (size_t d = 0; d < count; ++d)
+        if (varies(columns[d])) {
+            length = hypot(length, columns[d].deviation);
+            ++varying;
+        }
+    return length / sqrt((double)greater(varying, 1));
+}
+
+/* An input that never varies says nothing, so a scaled model ignores it. */
+static double input_factor(surf_scale scale, surf_summary column, double common) {
+    if (scale == SURF_SCALE_NONE)
+        return 1;
+    return !varies(column) ? 0 : 1 / (scale == SURF_SCALE_COMMON ? common : column.deviation);
+}
+
+surf_status choose_scaling(training *job) {
+    surf_model_info *info = &job->base.info;
+    info->inputs = job->rows->all.x.columns;
+    info->targets = job->rows->all.y.columns;
+    surf_summary *summaries = NEW(&job->memory, surf_summary, info->inputs + info->targets);
+    double *offset = NEW(&job->memory, double, info->inputs);
+    double *factor = NEW(&job->memory, double, info->inputs);
+    job->target_offset = NEW(&job->memory, double, info->targets);
+    job->target_factor = NEW(&job->memory, double, info->targets);
+    if (job->memory.failed)
+        return out_of_memory(job->error);
+    TRY(source_summarize(job->rows, summaries, job->error));
+
+    surf_scale scale = job->options.scale;
+    if (scale == SURF_SCALE_AUTO)
+        scale = isnan(job->options.epsilon) ? SURF_SCALE_STANDARD : SURF_SCALE_NONE;
+    const double common = common_deviation(summaries, info->inputs);
+    for (size_t d = 0; d < info->inputs; ++d) {
+        offset[d] = summaries[d].mean;
+        factor[d] = input_factor(scale, summaries[d], common);
+    }
+    for (size_t j = 0; j < info->targets; ++j) {
+        const surf_summary target = summaries[info->inputs + j];
+        job->target_offset[j] = job->options.degree == SURF_DEGREE_NONE ? 0 : target.mean;
+        const double size = hypot(target.deviation, target.mean - job->target_offset[j]);
+        job->target_factor[j] = size >= DBL_MIN ? 1 / size : 1;
+    }
+    info->summaries = summaries;
+    info->offset = offset;
+    info->factor = factor;
+    info->report = (surf_report){.rows = source_rows(job->rows), .scale = scale};
+    return SURF_OK;
+}

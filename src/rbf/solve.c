@@ -1,0 +1,91 @@
+#include "rbf/solve.h"
+
+#include "core/error.h"
+#include "core/matrix.h"
+
+enum { LEAST_ROWS_A_UNIT = 16, MOST_SAMPLE_VALUES = 1 << 23, MOST_PASSES_WITH_ALL_ROWS = 30 };
+
+/* The cost of a pass for one row and unit, counted in the operations of a matrix product. */
+static double pass_cost(problem task) {
+    return 3 * (double)task.model->info.inputs + 4 * (double)problem_targets(task) + 45;
+}
+
+/* With q sampled rows to a unit, a pass divides the error by about sqrt(q). */
+static double passes_expected(size_t rows_a_unit) {
+    return 1 + 11 / log10((double)rows_a_unit);
+}
+
+/* The number of rows to factor, for the least cost in all. */
+static size_t rows_to_factor(problem task) {
+    const size_t units = problem_units(task);
+    const size_t rows = source_rows(task.rows);
+    const double factor_cost = (double)units + pass_cost(task);
+    const size_t most = MOST_SAMPLE_VALUES / (task.model->info.inputs + problem_targets(task));
+    size_t best = rows;
+    double least = (double)rows * (factor_cost + pass_cost(task));
+    for (size_t share = LEAST_ROWS_A_UNIT; share * units < lesser(rows, most); share *= 2) {
+        const double cost = (double)(share * units) * factor_cost +
+                            (double)rows * pass_cost(task) * passes_expected(share);
+        best = cost < least ? share * units : best;
+        least = fmin(cost, least);
+    }
+    return best;
+}
+
+static surf_status solve_from(problem task, size_t rows, arena *scratch, solution *result,
+                              bool *converged) {
+    const training *job = task.job;
+    const size_t total = source_rows(task.rows);
+    row_source sample = *task.rows;
+    if (rows < total)
+        TRY(source_sample(task.rows, rows, seed_for(job, RANDOM_PRECONDITIONER_ROWS), scratch,
+                          &sample, job->error));
+    result->squares = NEW(scratch, double, problem_targets(task));
+    TRY(factor_problem((problem){job, task.model, &sample}, total, scratch, result));
+    /* Past the cost of factoring every row, doing that is the surer way. */
+    const double affordable = (double)problem_units(task) / pass_cost(task) + 8;
+    return refine_weights(task, rows < total ? (size_t)affordable : MOST_PASSES_WITH_ALL_ROWS,
+                          result, converged);
+}
+
+/* Undoes the transform of the targets. The constant is the polynomial's first term. */
+static surf_status store_weights(const training *job, surf_matrix weights, surf_model *model) {
+    size_t unit = 0;
+    for (size_t i = 0; i < model->info.layers; ++i) {
+        const layer *units = &model->layers[i];
+        for (size_t k = 0; k < units->width; ++k, ++unit)
+            for (size_t j = 0; j < weights.columns; ++j)
+                output_row(units->weights, j)[k] =
+                    matrix_row(weights, unit)[j] / job->target_factor[j] +
+                    (units->kind == &polynomial_layer && k == 0 ? job->target_offset[j] : 0);
+        if (!matrix_is_finite(matrix_of(units->weights)))
+            return FAIL(job->error, SURF_SOLVE_FAILED,
+                        "The weights overflow; use a larger --ridge, or smaller targets.");
+    }
+    return SURF_OK;
+}
+
+static surf_status solve(problem task, double ridge, arena *scratch, surf_model *model) {
+    solution result = {.ridge = ridge};
+    bool converged;
+    TRY(solve_from(task, rows_to_factor(task), scratch, &result, &converged));
+    if (!converged && result.sampled) {
+        arena_release(scratch);
+        result.ridge = ridge;
+        TRY(solve_from(task, source_rows(task.rows), scratch, &result, &converged));
+    }
+    if (!converged)
+        send_note(&task.job->options.notes,
+                  "The weights did not settle to full accuracy; a larger --ridge or --epsilon "
+                  "would help.");
+    TRY(store_weights(task.job, matrix_of(result.weights), model));
+    model->info.report.ridge = ridge;
+    return measure_errors(task, &result, &model->info.report);
+}
+
+surf_status solve_weights(const training *job, double ridge, surf_model *model) {
+    arena scratch = {0};
+    const surf_status status = solve((problem){job, model, job->rows}, ridge, &scratch, model);
+    arena_release(&scratch);
+    return status;
+}

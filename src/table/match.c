@@ -1,0 +1,63 @@
+/* Finding a model's columns in another table. */
+#include "core/error.h"
+#include "table/dataset.h"
+
+static surf_status match_names(const surf_table *table, const surf_variable *variables,
+                               size_t count, size_t *columns, surf_error *error) {
+    for (size_t i = 0; i < count; ++i) {
+        const size_t column = table_find_name(table, variables[i].name);
+        bool taken = false;
+        if (column != SIZE_MAX && strcmp(table->columns[column].name, variables[i].name) != 0)
+            for (size_t other = 0; other < count; ++other)
+                taken |= other != i && table_find_name(table, variables[other].name) == column;
+        if (column == SIZE_MAX || taken || i >= table->column_count)
+            return FAIL(error, SURF_BAD_DATA,
+                        "%s has no column \"%s\", which the model needs; add it or rename it.",
+                        table->file_name, variables[i].name);
+        columns[i] = column;
+    }
+    return SURF_OK;
+}
+
+static surf_status match_positions(dataset *data, surf_error *error) {
+    const surf_schema *schema = &data->public.schema;
+    const size_t columns = data->table->column_count;
+    const bool as_trained = columns == schema->file_columns &&
+                            schema->input_count + schema->target_count <= columns;
+    if (!as_trained && (columns != schema->input_count || schema->target_count > 0))
+        return FAIL(error, SURF_BAD_DATA,
+                    "%s has %zu column%s, and with no names in %s they go by position; give the "
+                    "%zu of the training file%s.",
+                    data->table->file_name, columns, plural(columns),
+                    schema->named ? "it" : "the model", schema->file_columns,
+                    schema->target_count > 0 ? "" : ", or the inputs alone");
+    for (size_t i = 0; i < schema->input_count; ++i)
+        data->inputs[i] = as_trained ? schema->inputs[i].position : i;
+    for (size_t i = 0; i < schema->target_count; ++i)
+        data->targets[i] = schema->targets[i].position;
+    return SURF_OK;
+}
+
+static surf_status match(dataset *data, surf_error *error) {
+    const surf_schema *schema = &data->public.schema;
+    if (!schema->named || !data->table->has_header)
+        return match_positions(data, error);
+    TRY(match_names(data->table, schema->inputs, schema->input_count, data->inputs, error));
+    return match_names(data->table, schema->targets, schema->target_count, data->targets, error);
+}
+
+surf_status surf_dataset_for_schema(const surf_table *table, const surf_schema *schema,
+                                    bool with_targets, surf_notes notes,
+                                    const surf_dataset **result, surf_error *error) {
+    *result = NULL;
+    dataset *data = dataset_new(table, notes);
+    if (data == NULL)
+        return out_of_memory(error);
+    data->public.schema = *schema;
+    if (!with_targets)
+        data->public.schema.target_count = 0;
+    surf_status status = match(data, error);
+    if (status == SURF_OK)
+        status = dataset_gather(data, KEEP_MISSING, error);
+    return dataset_finish(data, status, result);
+}

@@ -1,0 +1,16 @@
+/* A schema that outlives its table. */
+#ifndef TABLE_SCHEMA_H
+#define TABLE_SCHEMA_H
+
+#include "io/archive.h"
+
+#include <surf/table.h>
+
+/* Copies `source` into `memory`, if it describes these sizes. With no source it makes names up. */
+surf_status schema_copy(surf_schema *copy, const surf_schema *source, size_t inputs, size_t targets,
+                        arena *memory, surf_error *error);
+
+/* `memory` holds what is read, or scratch for writing. */
+void exchange_schema(archive *store, surf_schema *schema, arena *memory);
+
+#endif

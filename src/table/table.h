@@ -1,0 +1,68 @@
+/* A table in memory. */
+#ifndef TABLE_TABLE_H
+#define TABLE_TABLE_H
+
+#include "core/memory.h"
+
+#include <surf/table.h>
+
+typedef enum cell_kind { CELL_NUMBER, CELL_MISSING, CELL_TEXT, CELL_KINDS } cell_kind;
+
+/* Parsed rows. A row has a slot for each column, and one more for each verbatim column. A slot
+ * is a value and a kind; the value of a text is its offset in `text`. */
+typedef struct row_store {
+    size_t rows, slots;
+    buffer values; /* double */
+    buffer kinds;  /* unsigned char */
+    buffer lines;  /* size_t: where each row starts in the file */
+    buffer text;   /* NUL-terminated strings */
+} row_store;
+
+/* Moves rows to the end of `store`, adding `line_shift` to their lines. */
+bool store_append(row_store *store, const row_store *rows, size_t line_shift);
+void store_clear(row_store *store);
+void store_release(row_store *store);
+
+typedef struct table_column {
+    const char *name;
+    size_t verbatim_slot; /* 0 if it has none */
+    size_t counts[CELL_KINDS];
+} table_column;
+
+struct surf_table {
+    arena memory;
+    const char *file_name;
+    bool has_header;
+    size_t column_count;
+    table_column *columns;
+    const table_column **by_name; /* sorted */
+    row_store store;
+};
+
+static inline double cell_value(const row_store *store, size_t row, size_t slot) {
+    return ((const double *)store->values.data)[row * store->slots + slot];
+}
+
+static inline cell_kind kind_of_cell(const row_store *store, size_t row, size_t slot) {
+    return ((const unsigned char *)store->kinds.data)[row * store->slots + slot];
+}
+
+static inline const char *cell_text(const row_store *store, size_t row, size_t slot) {
+    return (const char *)store->text.data + (size_t)cell_value(store, row, slot);
+}
+
+static inline size_t line_of_row(const row_store *store, size_t row) {
+    return ((const size_t *)store->lines.data)[row];
+}
+
+/* The first row whose cell in `column` is of this kind. There must be one. */
+size_t first_row_of_kind(const surf_table *table, size_t column, cell_kind kind);
+
+/* Gives the table its columns, with distinct names. `names` may be NULL. */
+surf_status table_name_columns(surf_table *table, const char *const *names, size_t count,
+                               surf_error *error);
+
+/* The column of this name, exactly or else in any letter case; SIZE_MAX if there is none. */
+size_t table_find_name(const surf_table *table, const char *name);
+
+#endif

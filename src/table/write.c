@@ -1,0 +1,91 @@
+/* Writing CSV. */
+#include "core/error.h"
+#include "io/number.h"
+#include "io/output.h"
+
+#include <math.h>
+#include <surf/table.h>
+
+typedef struct csv {
+    const surf_csv_column *columns;
+    size_t count;
+} csv;
+
+/* Each cell is followed by a comma, which end_row turns into a line break after the last. An empty
+ * cell that stands alone is quoted, or its row would read as a blank line. */
+static bool append_text(buffer *bytes, const char *text, bool alone) {
+    const size_t length = strlen(text);
+    char *const start = buffer_reserve(bytes, 2 * length + 4);
+    if (start == NULL)
+        return false;
+    const bool quoted = length == 0 ? alone : strpbrk(text, ",;\t\"\r\n") != NULL;
+    char *end = start;
+    if (quoted)
+        *end++ = '"';
+    for (; *text != '\0'; *end++ = *text++)
+        if (*text == '"')
+            *end++ = '"';
+    if (quoted)
+        *end++ = '"';
+    *end++ = ',';
+    bytes->size += (size_t)(end - start);
+    return true;
+}
+
+static bool append_number(buffer *bytes, double number, bool alone) {
+    if (!isfinite(number))
+        return append_text(bytes, "", alone);
+    char *const start = buffer_reserve(bytes, NUMBER_ROOM + 1);
+    if (start == NULL)
+        return false;
+    char *end = format_double(start, number);
+    *end++ = ',';
+    bytes->size += (size_t)(end - start);
+    return true;
+}
+
+static void end_row(buffer *bytes) {
+    ((char *)bytes->data)[bytes->size - 1] = '\n';
+}
+
+static bool format_header(const void *context, size_t first, size_t count, buffer *bytes) {
+    (void)first;
+    (void)count;
+    const csv *table = context;
+    for (size_t i = 0; i < table->count; ++i)
+        if (!append_text(bytes, table->columns[i].name, table->count == 1))
+            return false;
+    end_row(bytes);
+    return true;
+}
+
+static bool format_rows(const void *context, size_t first, size_t count, buffer *bytes) {
+    const csv *table = context;
+    const bool alone = table->count == 1;
+    for (size_t row = first; row < first + count; ++row) {
+        for (size_t i = 0; i < table->count; ++i) {
+            const surf_csv_column *column = &table->columns[i];
+            if (!(column->texts != NULL
+                      ? append_text(bytes, column->texts[row], alone)
+                      : append_number(bytes, column->numbers[row * greater(column->stride, 1)],
+                                      alone)))
+                return false;
+        }
+        end_row(bytes);
+    }
+    return true;
+}
+
+surf_status surf_table_write(const char *path, const surf_csv_column *columns, size_t column_count,
+                             size_t rows, surf_error *error) {
+    if (column_count == 0)
+        return FAIL(error, SURF_BAD_ARGUMENT, "A table needs at least one column.");
+    const csv table = {columns, column_count};
+    const size_t row_size = NUMBER_ROOM * column_count;
+    output file;
+    TRY(output_open(&file, path, error));
+    surf_status status = output_records(&file, 1, row_size, format_header, &table, error);
+    if (status == SURF_OK)
+        status = output_records(&file, rows, row_size, format_rows, &table, error);
+    return output_close(&file, status, error);
+}

@@ -1,0 +1,112 @@
+/* Times calls of the C API for the benchmark, and prints the best times as JSON.
+ * Usage: time-api JOB ARGUMENTS... */
+#include "common/fit_request.h"
+#include "common/models.h"
+#include "common/tables.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+typedef struct stopwatch {
+    double start, lap, best;
+    size_t laps;
+} stopwatch;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* For `while (another_lap(&watch))`: runs for about a second, and at least once. */
+static bool another_lap(stopwatch *watch) {
+    const double time = now();
+    if (watch->laps++ == 0)
+        *watch = (stopwatch){time, time, INFINITY, 1};
+    else
+        watch->best = fmin(watch->best, time - watch->lap);
+    watch->lap = now();
+    return watch->laps == 1 || time - watch->start < 1;
+}
+
+/* time-api read FILE */
+static void time_read(char **arguments, report *times) {
+    stopwatch watch = {0};
+    while (another_lap(&watch))
+        surf_table_free(read_table(arguments[0], NULL));
+    report_number(times, "seconds", watch.best);
+}
+
+/* time-api fit, with the arguments of rbf-fit */
+static void time_fit(int argc, char **argv, report *times) {
+    fit_request job = parse_fit_request(argc, argv);
+    matched_table input = {read_table(job.data, NULL), NULL};
+    check(surf_dataset_for_training(input.table, &job.columns, &input.data, &failure));
+    job.fit.schema = &input.data->schema;
+    surf_model *model = NULL;
+    stopwatch watch = {0};
+    while (another_lap(&watch)) {
+        surf_model_free(model);
+        check(surf_rbf_fit(input.data->x, input.data->y, &job.fit, &model, &failure));
+    }
+    report_number(times, "seconds", watch.best);
+    if (job.output != NULL)
+        check(surf_model_save(model, job.output, &failure));
+    surf_model_free(model);
+    free_matched(input);
+}
+
+/* time-api predict MODEL DATA */
+static void time_predict(char **arguments, report *times) {
+    surf_model *model;
+    check(surf_model_load(arguments[0], &model, &failure));
+    const surf_model_info *info = surf_model_describe(model);
+    const matched_table input = read_matched(arguments[1], NULL, &info->schema, false);
+    const surf_matrix x = input.data->x;
+    const surf_output y = {allocate(x.rows, info->targets * sizeof(double)), x.rows, info->targets, 0};
+    stopwatch watch = {0};
+    while (another_lap(&watch))
+        check(surf_model_predict(model, x, y, &failure));
+    report_number(times, "seconds", watch.best);
+
+    const size_t singles = x.rows < 10000 ? x.rows : 10000;
+    for (watch = (stopwatch){0}; another_lap(&watch);)
+        for (size_t i = 0; i < singles; ++i)
+            check(surf_model_predict(model, (surf_matrix){x.values + i * x.stride, 1, x.columns, 0},
+                                     (surf_output){y.values, 1, y.columns, 0}, &failure));
+    report_number(times, "one_row", watch.best / (double)singles);
+    free_matched(input);
+    surf_model_free(model);
+}
+
+/* time-api points COUNT */
+static void time_points(char **arguments, report *times) {
+    const surf_supertoroid shape = {3, 2, 0.5, 1.5, {1, 1, 1}};
+    const size_t count = strtoul(arguments[0], NULL, 10);
+    double *angles = allocate(2 * count, sizeof *angles);
+    double *points = allocate(3 * count, sizeof *points);
+    for (size_t i = 0; i < 2 * count; ++i)
+        angles[i] = fmod((double)i * 1000 * M_SQRT2, 2 * M_PI);
+    stopwatch watch = {0};
+    while (another_lap(&watch))
+        check(surf_supertoroid_points(&shape, angles, angles + count, count, points, NULL, &failure));
+    report_number(times, "seconds", watch.best);
+}
+
+int main(int argc, char **argv) {
+    command_name = "time-api";
+    report *times = report_new();
+    const char *job = argc > 2 ? argv[1] : "";
+    if (strcmp(job, "read") == 0)
+        time_read(argv + 2, times);
+    else if (strcmp(job, "fit") == 0)
+        time_fit(argc - 1, argv + 1, times);
+    else if (strcmp(job, "predict") == 0 && argc == 4)
+        time_predict(argv + 2, times);
+    else if (strcmp(job, "points") == 0)
+        time_points(argv + 2, times);
+    else
+        stop(EXIT_WRONG_CALL, "Unknown job.");
+    report_print(times, true);
+    return finish();
+}

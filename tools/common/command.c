@@ -1,0 +1,130 @@
+/* How a command speaks and stops. */
+#include "common/command.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_NOTES = 256 };
+
+const char *command_name = "";
+bool quiet;
+surf_error failure;
+
+static const char *notes[MOST_NOTES];
+static size_t note_count;
+
+/* Nothing is left to clean up: files are put in place whole, and memory goes with the process. */
+_Noreturn void stop(int status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "%s: ", command_name);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    _Exit(status);
+}
+
+void check(surf_status status) {
+    if (status != SURF_OK)
+        stop(status == SURF_BAD_ARGUMENT ? EXIT_WRONG_CALL : EXIT_FAILURE, "%s", failure.message);
+}
+
+typedef union allocation {
+    union allocation *previous;
+    max_align_t alignment;
+} allocation;
+
+static allocation *last_allocation;
+
+void *allocate(size_t count, size_t size) {
+    allocation *block = size == 0 || count < PTRDIFF_MAX / size
+                            ? calloc(1, sizeof(allocation) + count * size)
+                            : NULL;
+    if (block == NULL)
+        stop(EXIT_FAILURE, "There is not enough memory for this job.");
+    block->previous = last_allocation;
+    last_allocation = block;
+    return block + 1;
+}
+
+__attribute__((format(printf, 1, 0))) static char *format_list(const char *format, va_list list) {
+    va_list again;
+    va_copy(again, list);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = allocate(size, 1);
+    vsnprintf(text, size, format, list);
+    return text;
+}
+
+char *format_text(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = format_list(format, arguments);
+    va_end(arguments);
+    if (!quiet)
+        fprintf(stderr, "%s: note: %s\n", command_name, text);
+    if (note_count < MOST_NOTES)
+        notes[note_count++] = text;
+}
+
+static void receive_note(void *context, const char *text) {
+    (void)context;
+    note("%s", text);
+}
+
+const surf_notes command_notes = {receive_note, NULL};
+
+const char *const *notes_so_far(size_t *count) {
+    *count = note_count;
+    return notes;
+}
+
+bool is_standard_stream(const char *path) {
+    return path != NULL && strcmp(path, "-") == 0;
+}
+
+static bool is_same_file(const struct stat *file, const char *path) {
+    struct stat other;
+    return path != NULL &&
+           (is_standard_stream(path) ? fstat(STDIN_FILENO, &other) : stat(path, &other)) == 0 &&
+           file->st_dev == other.st_dev && file->st_ino == other.st_ino;
+}
+
+void check_output(const char *output, const char *const *inputs, size_t input_count) {
+    struct stat file;
+    if (output == NULL || is_standard_stream(output))
+        return;
+    const bool exists = stat(output, &file) == 0;
+    if (exists && S_ISDIR(file.st_mode))
+        stop(EXIT_FAILURE, "Cannot write %s: it is a folder.", output);
+    if (access(exists ? output : dirname(format_text("%s", output)), W_OK) != 0)
+        stop(EXIT_FAILURE, "Cannot write %s: %s.", output, strerror(errno));
+    for (size_t i = 0; exists && S_ISREG(file.st_mode) && i < input_count; ++i)
+        if (is_same_file(&file, inputs[i]))
+            stop(EXIT_WRONG_CALL, "The output %s is also an input; give -o another name.", output);
+}
+
+int finish(void) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        stop(EXIT_FAILURE, "Cannot write standard output: %s.", strerror(errno));
+    while (last_allocation != NULL) {
+        allocation *previous = last_allocation->previous;
+        free(last_allocation);
+        last_allocation = previous;
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,77 @@
+/* What the commands share: one table of options for the parser and the help, and how to stop. */
+#ifndef COMMON_COMMAND_H
+#define COMMON_COMMAND_H
+
+#include <surf/surf.h>
+
+enum { EXIT_WRONG_CALL = 2 };
+
+typedef enum option_type {
+    OPTION_END,
+    OPTION_FLAG,     /* bool */
+    OPTION_TEXT,     /* const char * */
+    OPTION_NUMBER,   /* double, finite */
+    OPTION_COUNT,    /* size_t, at least 1 */
+    OPTION_WHOLE,    /* size_t */
+    OPTION_NUMBERS,  /* number_list */
+    OPTION_CHOICE    /* size_t: the position among `choices` */
+} option_type;
+
+typedef struct number_list {
+    double values[16];
+    size_t count;
+} number_list;
+
+typedef struct command_option {
+    const char *name;  /* "name", "o" or "o,name" */
+    const char *value; /* as the help shows it */
+    option_type type;
+    void *target;
+    const char *help;
+    const char *const *choices; /* ended by NULL */
+} command_option;
+
+typedef struct command {
+    const char *name, *usage, *summary, *example;
+    size_t least_arguments, most_arguments;
+    const command_option *options;       /* ended by {0} */
+    const command_option *table_options; /* for those that read a table */
+} command;
+
+/* Returns the arguments that are not options, ended by NULL. Handles --help, --version, --threads
+ * and --quiet, and stops at a wrong call. */
+char **parse_command_line(const command *self, int argc, char **argv);
+
+/* Sets an option's target from text. False if the text is not such a value. */
+bool parse_value(const command_option *option, const char *text);
+
+/* Each prints one sentence and exits. */
+_Noreturn void stop(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The error of the last library call. Used as `check(surf_call(..., &failure))`. */
+extern surf_error failure;
+void check(surf_status status);
+
+/* Zeroed memory that lasts until the command exits. */
+void *allocate(size_t count, size_t size);
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints notes unless --quiet, and keeps them for the report. */
+extern const surf_notes command_notes;
+void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *const *notes_so_far(size_t *count);
+
+bool is_standard_stream(const char *path);
+
+/* Stops, before any work is done, if `output` cannot be written or is one of the inputs.
+ * Any of the paths may be NULL. */
+void check_output(const char *output, const char *const *inputs, size_t input_count);
+
+/* The exit status of a command that has done its work: 1 if standard output was lost. */
+int finish(void);
+
+/* Set by parse_command_line. */
+extern const char *command_name;
+extern bool quiet;
+
+#endif

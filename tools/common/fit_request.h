@@ -1,0 +1,16 @@
+/* The command line of rbf-fit. */
+#ifndef COMMON_FIT_REQUEST_H
+#define COMMON_FIT_REQUEST_H
+
+#include <surf/surf.h>
+
+typedef struct fit_request {
+    const char *data, *output, *test, *centers;
+    surf_dataset_options columns;
+    surf_rbf_options fit;
+    bool json;
+} fit_request;
+
+fit_request parse_fit_request(int argc, char **argv);
+
+#endif

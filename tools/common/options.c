@@ -1,0 +1,202 @@
+/* The parser and the help, from a command's table of options. */
+#include "common/command.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_OPTIONS = 96, FIRST_LONG_CODE = 256, HELP_COLUMN = 26, HELP_WIDTH = 100 };
+
+typedef struct option_list {
+    const command_option *options[MOST_OPTIONS];
+    size_t count;
+} option_list;
+
+static char letter_of(const command_option *option) {
+    return option->name[1] == '\0' || option->name[1] == ',' ? option->name[0] : '\0';
+}
+
+/* NULL if it has only a letter. */
+static const char *word_of(const command_option *option) {
+    return option->name[1] == '\0' ? NULL : option->name + (option->name[1] == ',' ? 2 : 0);
+}
+
+static const char *spelling(const command_option *option) {
+    return word_of(option) != NULL ? format_text("--%s", word_of(option))
+                                   : format_text("-%c", letter_of(option));
+}
+
+static bool parse_numbers(const char *text, number_list *list, size_t most) {
+    for (list->count = 0; list->count < most;) {
+        char *end;
+        const double value = strtod(text, &end);
+        if (end == text || !isfinite(value))
+            return false;
+        list->values[list->count++] = value;
+        if (*end != ',')
+            return *end == '\0';
+        text = end + 1;
+    }
+    return false;
+}
+
+static bool parse_whole(const char *text, size_t least, size_t *value) {
+    char *end;
+    errno = 0;
+    *value = strtoul(text, &end, 10);
+    return *text >= '0' && *text <= '9' && *end == '\0' && errno == 0 && *value >= least;
+}
+
+static bool parse_choice(const char *text, const char *const *choices, size_t *choice) {
+    for (*choice = 0; choices[*choice] != NULL; ++*choice)
+        if (strcasecmp(text, choices[*choice]) == 0)
+            return true;
+    return false;
+}
+
+bool parse_value(const command_option *option, const char *text) {
+    number_list list;
+    switch (option->type) {
+    case OPTION_END:
+    case OPTION_FLAG:
+        *(bool *)option->target = true;
+        return true;
+    case OPTION_TEXT:
+        *(const char **)option->target = text;
+        return true;
+    case OPTION_NUMBER:
+        if (!parse_numbers(text, &list, 1))
+            return false;
+        *(double *)option->target = list.values[0];
+        return true;
+    case OPTION_COUNT:
+    case OPTION_WHOLE:
+        return parse_whole(text, option->type == OPTION_COUNT, option->target);
+    case OPTION_NUMBERS:
+        return parse_numbers(text, option->target, sizeof list.values / sizeof *list.values);
+    case OPTION_CHOICE:
+        return parse_choice(text, option->choices, option->target);
+    }
+    return false;
+}
+
+static const char *list_choices(const char *const *choices) {
+    const char *text = choices[0];
+    for (size_t i = 1; choices[i] != NULL; ++i)
+        text = format_text("%s%s%s", text, choices[i + 1] == NULL ? " or " : ", ", choices[i]);
+    return text;
+}
+
+static const char *expectation(const command_option *option) {
+    switch (option->type) {
+    case OPTION_COUNT:
+        return "a whole number from 1 up";
+    case OPTION_WHOLE:
+        return "a whole number from 0 up";
+    case OPTION_NUMBERS:
+        return format_text("finite numbers, as %s", option->value);
+    case OPTION_CHOICE:
+        return list_choices(option->choices);
+    default:
+        return "a finite number";
+    }
+}
+
+static void print_wrapped(const char *text, int column) {
+    while (*text != '\0') {
+        const int length = (int)strcspn(text, " ");
+        if (column + 1 + length > HELP_WIDTH)
+            column = printf("\n") - 1;
+        column += printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+    putchar('\n');
+}
+
+static void print_help(const command *self, const option_list *list) {
+    printf("Usage: %s %s\n%s\n\nExample: %s\n\n", self->name, self->usage, self->summary,
+           self->example);
+    for (size_t i = 0; i < list->count; ++i) {
+        const command_option *option = list->options[i];
+        int column = printf("  ");
+        if (letter_of(option) != '\0' && word_of(option) != NULL)
+            column += printf("-%c, ", letter_of(option));
+        column += printf("%s %s", spelling(option), option->value != NULL ? option->value : "");
+        print_wrapped(option->type == OPTION_CHOICE && strchr(option->value, '|') == NULL
+                          ? format_text("%s: %s", option->help, list_choices(option->choices))
+                          : option->help,
+                      column);
+    }
+}
+
+static void add_options(option_list *list, const command_option *options) {
+    for (; options != NULL && options->type != OPTION_END; ++options)
+        list->options[list->count++] = options;
+}
+
+static const command_option *option_of_code(const option_list *list, int code) {
+    for (size_t i = 0; i < list->count; ++i)
+        if (code == FIRST_LONG_CODE + (int)i || (code != 0 && code == letter_of(list->options[i])))
+            return list->options[i];
+    return NULL;
+}
+
+static void parse_options(const option_list *list, int argc, char **argv) {
+    struct option words[MOST_OPTIONS + 1] = {0};
+    char letters[2 * MOST_OPTIONS + 2] = ":";
+    for (size_t i = 0, word = 0, letter = 1; i < list->count; ++i) {
+        const command_option *option = list->options[i];
+        const bool has_value = option->type != OPTION_FLAG;
+        if (word_of(option) != NULL)
+            words[word++] = (struct option){word_of(option), has_value, NULL, FIRST_LONG_CODE + (int)i};
+        if (letter_of(option) != '\0')
+            letters[letter++] = letter_of(option);
+        if (letter_of(option) != '\0' && has_value)
+            letters[letter++] = ':';
+    }
+    for (int code; (code = getopt_long(argc, argv, letters, words, NULL)) != -1;) {
+        const command_option *option = option_of_code(list, code == ':' || code == '?' ? optopt : code);
+        if (option == NULL)
+            stop(EXIT_WRONG_CALL, "There is no option %s; --help lists them.",
+                 optopt != 0 ? format_text("-%c", optopt) : argv[optind - 1]);
+        if (code == ':' || code == '?')
+            stop(EXIT_WRONG_CALL, "%s %s value.", spelling(option), code == ':' ? "needs a" : "takes no");
+        if (!parse_value(option, optarg))
+            stop(EXIT_WRONG_CALL, "%s must be %s, not \"%s\".", spelling(option), expectation(option), optarg);
+    }
+}
+
+char **parse_command_line(const command *self, int argc, char **argv) {
+    size_t threads = 0;
+    bool help = false;
+    bool version = false;
+    const command_option common[] = {
+        {"threads", "N", OPTION_COUNT, &threads, "use at most N threads", NULL},
+        {"q,quiet", NULL, OPTION_FLAG, &quiet, "print no notes", NULL},
+        {"version", NULL, OPTION_FLAG, &version, "print the version, instruction set and BLAS", NULL},
+        {"h,help", NULL, OPTION_FLAG, &help, "print this", NULL},
+        {0}};
+    option_list list = {0};
+    add_options(&list, self->options);
+    add_options(&list, self->table_options);
+    add_options(&list, common);
+    command_name = self->name;
+    parse_options(&list, argc, argv);
+    if (help)
+        print_help(self, &list);
+    else if (version)
+        printf("%s (libsurf) %s\ninstruction set: %s\nBLAS: %s\n", self->name, surf_version(),
+               surf_instruction_set(), surf_blas());
+    if (help || version)
+        exit(finish());
+
+    const size_t arguments = (size_t)(argc - optind);
+    if (arguments > self->most_arguments)
+        stop(EXIT_WRONG_CALL, "\"%s\" is one argument too many; the usage is %s %s.",
+             argv[(size_t)optind + self->most_arguments], self->name, self->usage);
+    if (arguments < self->least_arguments)
+        stop(EXIT_WRONG_CALL, "A file is missing; the usage is %s %s.", self->name, self->usage);
+    surf_set_threads(threads);
+    return argv + optind;
+}
