@@ -22,15 +22,16 @@ int main(void) {
     options.centers = 64;
     surf_model *model;
     surf_error error;
-    if (surf_rbf_fit((surf_matrix){x[0], ROWS, 2, 0}, (surf_matrix){y, ROWS, 1, 0}, &options, &model,
-                     &error) != SURF_OK) {
+    if (surf_rbf_fit((surf_matrix){x[0], ROWS, 2, 0}, (surf_matrix){y, ROWS, 1, 0}, &options,
+                     &model, &error) != SURF_OK) {
         puts(error.message);
         return 1;
     }
 
     const double query[] = {0.33, 0.71};
     double prediction;
-    surf_model_predict(model, (surf_matrix){query, 1, 2, 0}, (surf_output){&prediction, 1, 1, 0}, &error);
+    surf_model_predict(model, (surf_matrix){query, 1, 2, 0}, (surf_output){&prediction, 1, 1, 0},
+                       &error);
     printf("predicted %.4f, true %.4f\n", prediction, wave(query[0], query[1]));
     surf_model_free(model);
     return 0;

@@ -26,9 +26,7 @@ set(avx2_flags -mavx2 -mfma)
 set(avx512_flags -mavx512f -mfma)
 foreach(variant IN LISTS variants)
   surf_add_objects(surf_${variant} ${kernels})
-  target_compile_options(surf_${variant} PRIVATE ${${variant}_flags}
-    # Interleaves the long chains of an unrolled loop, which GCC otherwise leaves one after another.
-    "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+  target_compile_options(surf_${variant} PRIVATE ${${variant}_flags})
   target_compile_definitions(surf_${variant} PRIVATE SIMD_${variant} SIMD_NAME="${variant}")
 endforeach()
 

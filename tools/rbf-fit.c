@@ -32,7 +32,8 @@ int main(int argc, char **argv) {
     report_count(entries, "rows_dropped", data->rows_dropped);
     if (job.test != NULL) {
         surf_score score;
-        check(surf_score_predictions(predict_all(model, test.data->x), test.data->y, &score, &failure));
+        check(surf_score_predictions(predict_all(model, test.data->x), test.data->y, &score,
+                                     &failure));
         report_count(entries, "test_rows", score.rows);
         report_number(entries, "test_rmse", score.rmse);
     }

@@ -18,10 +18,10 @@ typedef struct surf_rbf_options {
     size_t centers;            /* how many, placed by k-means; 0 chooses */
     surf_matrix given_centers; /* or these, in the units of the data */
     surf_kernel kernel;
-    double epsilon; /* 1 / width, in the scaled space; NaN chooses */
-    double power;   /* of the multiquadrics; NaN takes the usual one */
-    double ridge;   /* the penalty on the sum of squared unit weights; NaN chooses */
-    int degree;     /* of the unpenalized polynomial */
+    double epsilon;   /* 1 / width, in the scaled space; NaN chooses */
+    double power;     /* of the multiquadrics; NaN takes the usual one */
+    double ridge;     /* the penalty on the sum of squared unit weights; NaN chooses */
+    int degree;       /* of the unpenalized polynomial */
     surf_scale scale; /* left to choose, it is SURF_SCALE_NONE if epsilon is given */
     uint64_t seed;
     const surf_schema *schema; /* names for the columns, which the model keeps; optional */

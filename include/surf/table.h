@@ -112,7 +112,8 @@ SURF_API surf_status surf_dataset_for_training(const surf_table *table,
                                                const surf_dataset **result, surf_error *error);
 
 /* Finds a model's inputs, and its targets if wanted: by name, or by position where a side has no
- * names and the number of columns leaves no doubt. Every row stays, with NaN for what is missing. */
+ * names and the number of columns leaves no doubt. Every row stays, with NaN for what is missing.
+ */
 SURF_API surf_status surf_dataset_for_schema(const surf_table *table, const surf_schema *schema,
                                              bool with_targets, surf_notes notes,
                                              const surf_dataset **result, surf_error *error);

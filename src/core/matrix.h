@@ -20,16 +20,16 @@ static inline surf_matrix matrix_rows(surf_matrix matrix, size_t first, size_t c
     return (surf_matrix){matrix_row(matrix, first), count, matrix.columns, matrix.stride};
 }
 
-static inline surf_matrix matrix_of(surf_output output) {
-    return (surf_matrix){output.values, output.rows, output.columns, output.stride};
+static inline surf_matrix matrix_of(surf_output matrix) {
+    return (surf_matrix){matrix.values, matrix.rows, matrix.columns, matrix.stride};
 }
 
-static inline double *output_row(surf_output output, size_t row) {
-    return output.values + row * matrix_stride(matrix_of(output));
+static inline double *output_row(surf_output matrix, size_t row) {
+    return matrix.values + row * matrix_stride(matrix_of(matrix));
 }
 
-static inline surf_output output_rows(surf_output output, size_t first, size_t count) {
-    return (surf_output){output_row(output, first), count, output.columns, output.stride};
+static inline surf_output output_rows(surf_output matrix, size_t first, size_t count) {
+    return (surf_output){output_row(matrix, first), count, matrix.columns, matrix.stride};
 }
 
 /* A part of a matrix, cut short at its edges. */

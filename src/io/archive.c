@@ -136,9 +136,9 @@ surf_status archive_write(archive *store, const char *path, surf_error *error) {
     memset(head + LENGTH_BYTES + length, ' ', padded - length);
     memcpy(head, &padded, LENGTH_BYTES);
     const size_t head_size = LENGTH_BYTES + padded;
-    write_checksum(find_checksum(head, head_size),
-                   add_to_checksum(add_to_checksum(0, head, head_size), store->bytes.data,
-                                   store->bytes.size));
+    write_checksum(
+        find_checksum(head, head_size),
+        add_to_checksum(add_to_checksum(0, head, head_size), store->bytes.data, store->bytes.size));
 
     output file;
     TRY(output_open(&file, path, error));

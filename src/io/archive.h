@@ -15,7 +15,6 @@ typedef struct archive archive;
 /* An empty archive, for writing; NULL if memory ran out. */
 archive *archive_new(void);
 
-
 surf_status archive_write(archive *store, const char *path, surf_error *error);
 
 /* What is fetched afterwards is copied into `memory`. archive_free follows even a failure. */

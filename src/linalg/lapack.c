@@ -21,7 +21,7 @@ static void solve_row_tile(void *context, size_t task, size_t worker) {
         output_block(step->matrix, step->done, CHOLESKY_TILE, step->done, CHOLESKY_TILE);
     linalg_solve_left(matrix_of(pivot), TRANSPOSED,
                       output_block(step->matrix, step->done, CHOLESKY_TILE,
-                            step->next + task * CHOLESKY_TILE, CHOLESKY_TILE));
+                                   step->next + task * CHOLESKY_TILE, CHOLESKY_TILE));
 }
 
 static void update_trailing_rows(void *context, size_t task, size_t worker) {
@@ -30,12 +30,13 @@ static void update_trailing_rows(void *context, size_t task, size_t worker) {
     const surf_output matrix = step->matrix;
     const size_t row = step->next + task * CHOLESKY_TILE;
     const size_t right = row + CHOLESKY_TILE;
-    const surf_matrix left = matrix_of(output_block(matrix, step->done, CHOLESKY_TILE, row, CHOLESKY_TILE));
+    const surf_matrix left =
+        matrix_of(output_block(matrix, step->done, CHOLESKY_TILE, row, CHOLESKY_TILE));
     linalg_gram(-1, left, 1, output_block(matrix, row, CHOLESKY_TILE, row, CHOLESKY_TILE));
     if (right < matrix.columns)
         linalg_multiply(-1, left, TRANSPOSED,
-                        matrix_of(output_block(matrix, step->done, CHOLESKY_TILE, right, SIZE_MAX)), AS_IS,
-                        1, output_block(matrix, row, CHOLESKY_TILE, right, SIZE_MAX));
+                        matrix_of(output_block(matrix, step->done, CHOLESKY_TILE, right, SIZE_MAX)),
+                        AS_IS, 1, output_block(matrix, row, CHOLESKY_TILE, right, SIZE_MAX));
 }
 
 /* Tiles of serial BLAS calls: parallel, and the same bytes at any thread count. */

@@ -5,14 +5,16 @@
 #include <unistd.h>
 
 surf_status check_mesh_size(double vertices, double normals, double triangles, surf_error *error) {
-    const double bytes = 3 * sizeof(double) * (vertices + normals) + 6 * sizeof(uint32_t) * triangles;
+    const double bytes =
+        3 * sizeof(double) * (vertices + normals) + 6 * sizeof(uint32_t) * triangles;
     const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     if (vertices <= INT32_MAX && normals <= INT32_MAX && bytes <= 0.75 * memory)
         return SURF_OK;
-    return FAIL(error, SURF_BAD_ARGUMENT,
-                "A mesh of %.3g triangles needs %.3g GB, which is too large for this machine or for "
-                "32-bit indices; ask for fewer --segments.",
-                triangles, bytes / 1e9);
+    return FAIL(
+        error, SURF_BAD_ARGUMENT,
+        "A mesh of %.3g triangles needs %.3g GB, which is too large for this machine or for "
+        "32-bit indices; ask for fewer --segments.",
+        triangles, bytes / 1e9);
 }
 
 surf_status mesh_new(size_t vertices, size_t normals, size_t triangles, mesh_builder **builder,
@@ -23,7 +25,8 @@ surf_status mesh_new(size_t vertices, size_t normals, size_t triangles, mesh_bui
     mesh_builder made = {.positions = NEW(&memory, double, 3 * vertices),
                          .normals = NEW(&memory, double, 3 * normals),
                          .triangles = NEW(&memory, uint32_t, 3 * triangles)};
-    made.normal_indices = normals == vertices ? made.triangles : NEW(&memory, uint32_t, 3 * triangles);
+    made.normal_indices =
+        normals == vertices ? made.triangles : NEW(&memory, uint32_t, 3 * triangles);
     if (memory.failed) {
         arena_release(&memory);
         return out_of_memory(error);

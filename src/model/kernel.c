@@ -2,20 +2,10 @@
 
 #include <math.h>
 
-const char *const kernel_names[] = {"auto",
-                                    "gaussian",
-                                    "inverse_multiquadric",
-                                    "inverse_quadratic",
-                                    "multiquadric",
-                                    "linear",
-                                    "cubic",
-                                    "quintic",
-                                    "thin_plate_spline",
-                                    "matern12",
-                                    "matern32",
-                                    "matern52",
-                                    "wendland",
-                                    NULL};
+const char *const kernel_names[] = {
+    "auto",     "gaussian", "inverse_multiquadric", "inverse_quadratic", "multiquadric", "linear",
+    "cubic",    "quintic",  "thin_plate_spline",    "matern12",          "matern32",     "matern52",
+    "wendland", NULL};
 
 const char *const *surf_kernel_names(void) {
     return kernel_names;

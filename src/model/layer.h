@@ -27,7 +27,8 @@ struct layer_kind {
     const char *parameter_names[MOST_PARAMETERS];
     bool penalized; /* by the ridge */
 
-    /* Works out what evaluation needs, in `memory`. False if the parameters do not fit the model. */
+    /* Works out what evaluation needs, in `memory`. False if the parameters do not fit the model.
+     */
     bool (*prepare)(layer *self, const surf_model *model, arena *memory);
 
     /* The values of the units from `first` on, for each dense row of z. Both `first` and the number

@@ -22,7 +22,8 @@ surf_status surf_score_predictions(surf_matrix predicted, surf_matrix observed, 
             continue;
         ++score->rows;
         for (size_t j = 0; j < observed.columns; ++j)
-            unit = fmax(unit, fmax(fabs(matrix_row(observed, i)[j]), fabs(matrix_row(predicted, i)[j])));
+            unit = fmax(unit,
+                        fmax(fabs(matrix_row(observed, i)[j]), fabs(matrix_row(predicted, i)[j])));
     }
     if (score->rows == 0 || observed.columns == 0)
         return FAIL(error, SURF_BAD_DATA, "No row has both a prediction and a value to score.");

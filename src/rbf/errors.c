@@ -58,7 +58,8 @@ static surf_status measure(problem task, const solution *result, arena *scratch,
         const double added = output_row(sums, LEFT_OUT_SQUARES)[j] / left_out - fitted;
         const double unit = 1 / job->target_factor[j] / sqrt((double)targets);
         report->train_rmse = hypot(report->train_rmse, unit * sqrt(train));
-        report->validation_rmse = hypot(report->validation_rmse, unit * sqrt(train + fmax(added, 0)));
+        report->validation_rmse =
+            hypot(report->validation_rmse, unit * sqrt(train + fmax(added, 0)));
     }
     if (left_out < 0.9 * sampled) {
         report->validation_rmse = NAN;

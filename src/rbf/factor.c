@@ -12,7 +12,8 @@ static const double largest_condition = 2e8;
 static const double largest_condition_with_few_rows = 1e5;
 enum { FEW_ROWS_A_UNIT = 4 };
 
-/* Directions of A below this share of its norm are rounding, and are damped as an SVD's would be. */
+/* Directions of A below this share of its norm are rounding, and are damped as an SVD's would be.
+ */
 static const double least_singular_share = 1e-13;
 
 static void fold_reflections(const void *context, surf_output tile, surf_output sum,
@@ -59,8 +60,8 @@ surf_status factor_problem(problem sample, size_t total_rows, arena *memory, sol
     TRY(factor_by_cholesky(sample, result->ridge * share, whole, &condition));
     result->sampled = rows < total_rows;
     result->contraction = DBL_EPSILON * condition * condition;
-    if (!(condition <= (rows < FEW_ROWS_A_UNIT * units ? largest_condition_with_few_rows
-                                                       : largest_condition))) {
+    if (!(condition <=
+          (rows < FEW_ROWS_A_UNIT * units ? largest_condition_with_few_rows : largest_condition))) {
         result->ridge =
             fmax(result->ridge, trace / share * least_singular_share * least_singular_share);
         result->contraction = 0;

@@ -6,7 +6,8 @@
 
 /* Greedy k-means++. Fills the rows of `centers` with distinct points, and lowers their number if
  * there are too few. */
-surf_status seed_centers(surf_matrix points, uint64_t seed, surf_output *centers, surf_error *error);
+surf_status seed_centers(surf_matrix points, uint64_t seed, surf_output *centers,
+                         surf_error *error);
 
 /* Lloyd's rounds. The centers stay distinct, and a center that loses its points is moved. */
 surf_status refine_centers(surf_matrix points, surf_output centers, surf_error *error);

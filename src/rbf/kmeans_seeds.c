@@ -51,7 +51,8 @@ static size_t locate(const double *sizes, size_t count, double *position) {
 
 static size_t draw_point(const seeding *state, double position) {
     const size_t first = locate(state->chunk_gaps, state->chunks, &position) * CHUNK;
-    return first + locate(state->gaps + first, lesser(CHUNK, state->points.rows - first), &position);
+    return first +
+           locate(state->gaps + first, lesser(CHUNK, state->points.rows - first), &position);
 }
 
 /* Returns the sum of the gaps that are left. */
@@ -81,7 +82,7 @@ static size_t add_centers(seeding *state, uint64_t seed, surf_output centers) {
     for (; count < centers.rows && left > 0; ++count) {
         for (size_t trial = 0; trial < TRIALS; ++trial) {
             const size_t point =
-                count == 0 ? random_bits(seed, trial) % state->points.rows
+                count == 0 ? (size_t)(random_uniform(seed, trial) * (double)state->points.rows)
                            : draw_point(state, left * random_uniform(seed, count * TRIALS + trial));
             copy_matrix(output_rows(state->trials, trial, 1), matrix_rows(state->points, point, 1));
         }

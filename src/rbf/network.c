@@ -41,9 +41,10 @@ static surf_status add_parts(const training *job, const design *plan, surf_model
                                      "The inputs are too large or too small to be left unscaled; "
                                      "use --scale standard.");
     if (model->width + info->targets > LINALG_LARGEST_ORDER)
-        return FAIL(job->error, SURF_BAD_ARGUMENT,
-                    "%zu weights and %zu targets pass the limit of %d together; use fewer --centers.",
-                    model->width, info->targets, LINALG_LARGEST_ORDER);
+        return FAIL(
+            job->error, SURF_BAD_ARGUMENT,
+            "%zu weights and %zu targets pass the limit of %d together; use fewer --centers.",
+            model->width, info->targets, LINALG_LARGEST_ORDER);
     return SURF_OK;
 }
 

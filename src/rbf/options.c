@@ -21,7 +21,8 @@ static surf_status check_kernel(const surf_rbf_options *options, surf_error *err
                     "--power needs --kernel multiquadric, inverse_multiquadric or "
                     "inverse_quadratic.");
     if (options->power <= 0 || options->power >= fmin(traits.power_limit, 1e9))
-        return FAIL(error, SURF_BAD_ARGUMENT, "--power must be above 0 and below %g for %s, not %g.",
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--power must be above 0 and below %g for %s, not %g.",
                     fmin(traits.power_limit, 1e9), kernel_names[options->kernel], options->power);
     return SURF_OK;
 }

@@ -75,8 +75,8 @@ static surf_status fold_block(void *context, row_block block, size_t first, surf
 static size_t rows_a_task(size_t rows, size_t sum_rows) {
     const size_t longest = greater(lesser(rows / TASKS_WANTED, MOST_TASK_ROWS),
                                    greater(LEAST_TASK_ROWS, 2 * sum_rows));
-    const size_t block = lesser(rows, SOURCE_BLOCK_ROWS);
-    return blocks_of(block, round_up(blocks_of(block, longest), 2));
+    const size_t at_once = lesser(rows, SOURCE_BLOCK_ROWS);
+    return blocks_of(at_once, round_up(blocks_of(at_once, longest), 2));
 }
 
 surf_status run_pass(problem task, const pass *how, surf_output total) {
@@ -97,7 +97,7 @@ surf_status run_pass(problem task, const pass *how, surf_output total) {
         state.spaces[i] = (workspace){
             .z = NEW(&scratch, double, times(tile_rows, task.model->info.inputs)),
             .scratch = NEW(&scratch, double, how->scratch_size),
-            .tile = {NEW(&scratch, double, tile_rows * stride), tile_rows, columns, stride},
+            .tile = {NEW(&scratch, double, tile_rows *stride), tile_rows, columns, stride},
             .sum = new_matrix(&scratch, total.rows, total.columns)};
     }
     surf_error *error = task.job->error;

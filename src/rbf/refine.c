@@ -95,7 +95,8 @@ static void advance(descent *state) {
         const double length = state->energies[j] / curvature;
         state->steady &= length > 0.5 && length < 2;
         *at(state->slope, state->units, j) +=
-            length * (length * image - 2 * column_product(direction, state->slope, state->units, j));
+            length *
+            (length * image - 2 * column_product(direction, state->slope, state->units, j));
         for (size_t i = 0; i < state->units; ++i) {
             *at(result->weights, i, j) += length * *at(direction, i, j);
             *at(state->slope, i, j) += length * *at(state->change, i, j);

@@ -46,7 +46,8 @@ static void fold_path(const void *context, surf_output tile, surf_output sum, do
             const double freedom = 1 - output_row(leverages, i)[r];
             for (size_t j = 0; j < targets; ++j) {
                 const double miss =
-                    (output_row(tile, i)[units + j] - output_row(fits, i)[r * targets + j]) / freedom;
+                    (output_row(tile, i)[units + j] - output_row(fits, i)[r * targets + j]) /
+                    freedom;
                 sum.values[r] += freedom > least_freedom ? miss * miss : (double)INFINITY;
             }
         }
@@ -85,10 +86,12 @@ static surf_status diagonalize(problem task, surf_output gram, surf_output basis
     return SURF_OK;
 }
 
-static void fill_path(path *all, size_t radial, const double *eigenvalues, surf_matrix projections) {
+static void fill_path(path *all, size_t radial, const double *eigenvalues,
+                      surf_matrix projections) {
     for (size_t k = 0; k < all->basis.rows; ++k)
         for (size_t r = 0; r < all->count; ++r) {
-            const double shrinkage = k < radial ? 1 / (fmax(eigenvalues[k], 0) + all->ridges[r]) : 1;
+            const double shrinkage =
+                k < radial ? 1 / (fmax(eigenvalues[k], 0) + all->ridges[r]) : 1;
             output_row(all->shrinkages, k)[r] = shrinkage;
             for (size_t j = 0; j < projections.columns; ++j)
                 output_row(all->weights, k)[r * projections.columns + j] =
@@ -123,10 +126,10 @@ static surf_status walk_path(problem task, double given, arena *scratch, ridge_c
     linalg_multiply(1, matrix_of(all.basis), AS_IS,
                     matrix_of(output_block(gram, 0, units, units, targets)), AS_IS, 0, projections);
     fill_path(&all, radial, eigenvalues, matrix_of(projections));
-    TRY(run_pass(task,
-                 &(pass){PRODUCT_TILE_ROWS, PRODUCT_TILE_ROWS * scratch_a_row(&all), fold_path,
-                         NULL, &all},
-                 squares));
+    TRY(run_pass(
+        task,
+        &(pass){PRODUCT_TILE_ROWS, PRODUCT_TILE_ROWS * scratch_a_row(&all), fold_path, NULL, &all},
+        squares));
 
     size_t best = 0;
     for (size_t r = 1; r < all.count; ++r)

@@ -45,7 +45,8 @@ static size_t keep_independent(surf_output gram, surf_output terms) {
         for (size_t j = 0; j < row.columns; ++j)
             row.values[j] *= scale;
         if (is_new)
-            memmove(output_row(terms, kept++), output_row(terms, k), terms.columns * sizeof(double));
+            memmove(output_row(terms, kept++), output_row(terms, k),
+                    terms.columns * sizeof(double));
     }
     return kept;
 }

@@ -107,7 +107,8 @@ static double spacing_of(const training *job, surf_matrix centers) {
         for (size_t other = 0; other < centers.rows; ++other) {
             double square = 0;
             for (size_t d = 0; d < centers.columns; ++d)
-                square += pow((matrix_row(centers, k)[d] - matrix_row(centers, other)[d]) * factor[d], 2);
+                square +=
+                    pow((matrix_row(centers, k)[d] - matrix_row(centers, other)[d]) * factor[d], 2);
             nearest = square > 0 ? fmin(nearest, square) : nearest;
         }
         length += isinf(nearest) ? 1 : nearest;
@@ -133,9 +134,10 @@ static surf_status search_size(tuning *search, surf_matrix centers) {
     for (size_t i = 0; i < search->count; ++i) {
         design *plan = &all[i].plan;
         if (width_is_open(&search->job->options))
-            plan->epsilon = plan->centers.rows == 0
-                                ? 0.25 / spacing
-                                : plan->epsilon * sqrt(spacing_of(search->job, plan->centers) / spacing);
+            plan->epsilon =
+                plan->centers.rows == 0
+                    ? 0.25 / spacing
+                    : plan->epsilon * sqrt(spacing_of(search->job, plan->centers) / spacing);
         plan->centers = centers;
         plan->terms = search->terms;
         TRY(find_width(search, &all[i]));

@@ -8,7 +8,8 @@
 #define PANEL ((size_t)16)
 
 /* Points laid out for vector loads: coordinate d of point i is at
- * values[((i / PANEL) * dimensions + d) * PANEL + i % PANEL]. The last point fills the last panel. */
+ * values[((i / PANEL) * dimensions + d) * PANEL + i % PANEL]. The last point fills the last panel.
+ */
 typedef struct packed_points {
     const double *values;
     size_t count; /* with the filling */

@@ -64,8 +64,9 @@ ALWAYS_INLINE vec vec_exp(vec x) {
     return vec_where_less(x, vec_set(-345), vec_set(0), scaled);
 }
 
-/* ln x for a positive normal x, within 2 ulp; about -709 for 0. With x = 2^n m and m within a factor
- * sqrt 2 of 1, ln m = 2 atanh(f) for f = (m - 1) / (m + 1), and a Chebyshev interpolant gives that. */
+/* ln x for a positive normal x, within 2 ulp; about -709 for 0. With x = 2^n m and m within a
+ * factor sqrt 2 of 1, ln m = 2 atanh(f) for f = (m - 1) / (m + 1), and a Chebyshev interpolant
+ * gives that. */
 ALWAYS_INLINE vec vec_log(vec x) {
     const uint64_t root_half = 0x3FE6A09E667F3BCDU;
     const vec_bits moved = bits_of(x) + (0x3FF0000000000000U - root_half);

@@ -44,18 +44,18 @@ ALWAYS_INLINE vec vec_where_less(vec x, vec y, vec then, vec otherwise) {
 
 ALWAYS_INLINE double vec_sum(vec x) {
     const __m128d pair = _mm_add_pd(_mm256_castpd256_pd128(x), _mm256_extractf128_pd(x, 1));
-return _mm_cvtsd_f64(_mm_add_sd(pair, _mm_unpackhi_pd(pair, pair)));
+    return _mm_cvtsd_f64(_mm_add_sd(pair, _mm_unpackhi_pd(pair, pair)));
 }
 
 ALWAYS_INLINE double vec_least(vec x) {
     const __m128d pair = _mm_min_pd(_mm256_castpd256_pd128(x), _mm256_extractf128_pd(x, 1));
-return _mm_cvtsd_f64(_mm_min_sd(pair, _mm_unpackhi_pd(pair, pair)));
+    return _mm_cvtsd_f64(_mm_min_sd(pair, _mm_unpackhi_pd(pair, pair)));
 }
 
 ALWAYS_INLINE void vec_sincospi(vec x, vec *sine, vec *cosine) {
     const Sleef___m256d_2 both = Sleef_sincospid4_u35avx2(x);
-*sine = both.x;
-*cosine = both.y;
+    *sine = both.x;
+    *cosine = both.y;
 }
 
 #endif

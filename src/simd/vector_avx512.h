@@ -52,8 +52,8 @@ ALWAYS_INLINE double vec_least(vec x) {
 
 ALWAYS_INLINE void vec_sincospi(vec x, vec *sine, vec *cosine) {
     const Sleef___m512d_2 both = Sleef_sincospid8_u35avx512f(x);
-*sine = both.x;
-*cosine = both.y;
+    *sine = both.x;
+    *cosine = both.y;
 }
 
 #endif

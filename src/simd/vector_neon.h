@@ -52,8 +52,8 @@ ALWAYS_INLINE double vec_least(vec x) {
 
 ALWAYS_INLINE void vec_sincospi(vec x, vec *sine, vec *cosine) {
     const Sleef_float64x2_t_2 both = Sleef_sincospid2_u35advsimd(x);
-*sine = both.x;
-*cosine = both.y;
+    *sine = both.x;
+    *cosine = both.y;
 }
 
 #endif

@@ -44,9 +44,11 @@ static void evaluate_task(void *context, size_t task, size_t worker) {
         evaluate_curve(job.u + first, count, shape.s, job.normals != NULL, &tube);
         evaluate_curve(job.v + first, count, shape.t, job.normals != NULL, &ring);
         for (size_t i = 0; job.points != NULL && i < count; ++i)
-            surface_point(&shape, curve_at(&tube, i), curve_at(&ring, i), job.points + 3 * (first + i));
+            surface_point(&shape, curve_at(&tube, i), curve_at(&ring, i),
+                          job.points + 3 * (first + i));
         for (size_t i = 0; job.normals != NULL && i < count; ++i)
-            surface_normal(&shape, curve_at(&tube, i), curve_at(&ring, i), job.normals + 3 * (first + i));
+            surface_normal(&shape, curve_at(&tube, i), curve_at(&ring, i),
+                           job.normals + 3 * (first + i));
         spoil_undefined(&job, first, count, job.points);
         spoil_undefined(&job, first, count, job.normals);
     }

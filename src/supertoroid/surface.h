@@ -13,8 +13,12 @@ typedef struct curve_point {
 } curve_point;
 
 static inline curve_point curve_at(const curve_block *curve, size_t i) {
-    return (curve_point){curve->x[i],        curve->y[i],            curve->normal_x[i],
-                         curve->normal_y[i], curve->normal_scale[i], curve->sine_squared[i]};
+    return (curve_point){curve->x[i],
+                         curve->y[i],
+                         curve->normal_x[i],
+                         curve->normal_y[i],
+                         curve->normal_scale[i],
+                         curve->sine_squared[i]};
 }
 
 /* Adding 0 turns -0 into 0. */
@@ -33,7 +37,8 @@ static inline void surface_normal(const surf_supertoroid *shape, curve_point tub
     const double along_y = shape->b + tube.x;
     double x = along_y * tube.normal_x * ring.normal_x;
     double y = along_x * tube.normal_x * ring.normal_y;
-    double z = tube.normal_y * ring.normal_scale * (along_y + (along_x - along_y) * ring.sine_squared);
+    double z =
+        tube.normal_y * ring.normal_scale * (along_y + (along_x - along_y) * ring.sine_squared);
     if (fabs(x) + fabs(y) + fabs(z) < 1e-100) {
         x = tube.normal_x * ring.normal_x;
         y = tube.normal_x * ring.normal_y;

@@ -21,12 +21,14 @@ static curve_point mirrored(curve_point point, size_t quadrant) {
 }
 
 /* Writes the segments + 1 points of one quadrant, in the order of rising angles. */
-static void sample_quadrant(size_t segments, double exponent, size_t quadrant, curve_point *points) {
+static void sample_quadrant(size_t segments, double exponent, size_t quadrant,
+                            curve_point *points) {
     for (size_t first = 0; first <= segments; first += CURVE_BLOCK) {
         const size_t count = lesser(CURVE_BLOCK, segments + 1 - first);
         double angles[CURVE_BLOCK] = {0};
         for (size_t i = 0; i < count; ++i)
-            angles[i] = (double)(quadrant % 2 == 0 ? first + i : segments - first - i) / (double)segments;
+            angles[i] =
+                (double)(quadrant % 2 == 0 ? first + i : segments - first - i) / (double)segments;
         curve_block block;
         simd()->superellipse(angles, round_up(count, PANEL), exponent, true, &block);
         for (size_t i = 0; i < count; ++i)
@@ -85,7 +87,8 @@ surf_status surf_supertoroid_mesh(const surf_supertoroid *shape, const surf_tess
     const double cells = (double)tube * (double)ring;
     TRY(check_mesh_size(cells, cells, 2 * cells, error));
     if (shape->a == 1 || shape->b == 1)
-        send_note(&all.notes, "With a radius of 1 the hole closes, and the surface touches itself.");
+        send_note(&all.notes,
+                  "With a radius of 1 the hole closes, and the surface touches itself.");
 
     arena scratch = {0};
     sampled_surface surface = {.shape = *shape};

@@ -60,8 +60,9 @@ static surf_status mark_missing(dataset *data, bool *dropped, surf_error *error)
                     table->file_name, count, table->store.rows, worst->counts[CELL_MISSING],
                     worst->name);
     if (count > 0)
-        send_note(&data->notes, "Dropped %zu of %zu rows for missing values, %zu of them in \"%s\".",
-                  count, table->store.rows, worst->counts[CELL_MISSING], worst->name);
+        send_note(&data->notes,
+                  "Dropped %zu of %zu rows for missing values, %zu of them in \"%s\".", count,
+                  table->store.rows, worst->counts[CELL_MISSING], worst->name);
     return SURF_OK;
 }
 

@@ -22,8 +22,8 @@ static surf_status match_names(const surf_table *table, const surf_variable *var
 static surf_status match_positions(dataset *data, surf_error *error) {
     const surf_schema *schema = &data->public.schema;
     const size_t columns = data->table->column_count;
-    const bool as_trained = columns == schema->file_columns &&
-                            schema->input_count + schema->target_count <= columns;
+    const bool as_trained =
+        columns == schema->file_columns && schema->input_count + schema->target_count <= columns;
     if (!as_trained && (columns != schema->input_count || schema->target_count > 0))
         return FAIL(error, SURF_BAD_DATA,
                     "%s has %zu column%s, and with no names in %s they go by position; give the "

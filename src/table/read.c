@@ -53,7 +53,8 @@ static surf_status explain(const reader *source, const scan *result) {
     case SCAN_CUT_SHORT:
         if (source->file.ended)
             return FAIL(source->error, SURF_BAD_DATA,
-                        "%s, line %zu: a quote is never closed; close it or remove it.", name, line);
+                        "%s, line %zu: a quote is never closed; close it or remove it.", name,
+                        line);
         if (source->text.end - source->text.at > LONGEST_RECORD)
             return FAIL(source->error, SURF_BAD_DATA,
                         "%s, line %zu: a row is longer than the limit of %d MiB; look for a quote "
@@ -62,8 +63,9 @@ static surf_status explain(const reader *source, const scan *result) {
         break;
     case SCAN_WRONG_LENGTH:
         return FAIL(source->error, SURF_BAD_DATA,
-                    "%s, line %zu has %zu field%s where the table has %zu; mend or remove it.", name,
-                    line, result->fields, plural(result->fields), source->table->column_count);
+                    "%s, line %zu has %zu field%s where the table has %zu; mend or remove it.",
+                    name, line, result->fields, plural(result->fields),
+                    source->table->column_count);
     case SCAN_NOT_UTF8:
         return FAIL(source->error, SURF_BAD_DATA, "%s, line %zu is not UTF-8 text.", name, line);
     case SCAN_OUT_OF_MEMORY:

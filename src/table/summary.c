@@ -81,7 +81,8 @@ static bool merge_block(void *context, size_t task, size_t worker) {
 
 surf_status summary_add(surf_summary *summaries, surf_matrix matrix, surf_error *error) {
     const size_t tasks = blocks_of(matrix.rows, BLOCK_ROWS);
-    const size_t workers = parallel_workers(tasks, 10 * (double)matrix.rows * (double)matrix.columns);
+    const size_t workers =
+        parallel_workers(tasks, 10 * (double)matrix.rows * (double)matrix.columns);
     arena scratch = {0};
     summary_job job = {matrix, summaries,
                        NEW(&scratch, surf_summary, times(workers, matrix.columns))};

@@ -71,7 +71,8 @@ size_t first_row_of_kind(const surf_table *table, size_t column, cell_kind kind)
 surf_status surf_table_numbers(const surf_table *table, size_t column, surf_matrix *numbers,
                                surf_error *error) {
     if (column >= table->column_count)
-        return FAIL(error, SURF_BAD_ARGUMENT, "%s has no column %zu.", table->file_name, column + 1);
+        return FAIL(error, SURF_BAD_ARGUMENT, "%s has no column %zu.", table->file_name,
+                    column + 1);
     const row_store *store = &table->store;
     if (table->columns[column].counts[CELL_TEXT] > 0) {
         const size_t row = first_row_of_kind(table, column, CELL_TEXT);
@@ -83,6 +84,7 @@ surf_status surf_table_numbers(const surf_table *table, size_t column, surf_matr
                     excerpt_of_string(cell_text(store, row, column)).text);
     }
     const double *values = store->values.data;
-    *numbers = (surf_matrix){store->rows > 0 ? values + column : NULL, store->rows, 1, store->slots};
+    *numbers =
+        (surf_matrix){store->rows > 0 ? values + column : NULL, store->rows, 1, store->slots};
     return SURF_OK;
 }

@@ -63,7 +63,8 @@ static void time_predict(char **arguments, report *times) {
     const surf_model_info *info = surf_model_describe(model);
     const matched_table input = read_matched(arguments[1], NULL, &info->schema, false);
     const surf_matrix x = input.data->x;
-    const surf_output y = {allocate(x.rows, info->targets * sizeof(double)), x.rows, info->targets, 0};
+    const surf_output y = {allocate(x.rows, info->targets * sizeof(double)), x.rows, info->targets,
+                           0};
     stopwatch watch = {0};
     while (another_lap(&watch))
         check(surf_model_predict(model, x, y, &failure));
@@ -89,7 +90,8 @@ static void time_points(char **arguments, report *times) {
         angles[i] = fmod((double)i * 1000 * M_SQRT2, 2 * M_PI);
     stopwatch watch = {0};
     while (another_lap(&watch))
-        check(surf_supertoroid_points(&shape, angles, angles + count, count, points, NULL, &failure));
+        check(
+            surf_supertoroid_points(&shape, angles, angles + count, count, points, NULL, &failure));
     report_number(times, "seconds", watch.best);
 }
 

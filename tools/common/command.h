@@ -8,13 +8,13 @@ enum { EXIT_WRONG_CALL = 2 };
 
 typedef enum option_type {
     OPTION_END,
-    OPTION_FLAG,     /* bool */
-    OPTION_TEXT,     /* const char * */
-    OPTION_NUMBER,   /* double, finite */
-    OPTION_COUNT,    /* size_t, at least 1 */
-    OPTION_WHOLE,    /* size_t */
-    OPTION_NUMBERS,  /* number_list */
-    OPTION_CHOICE    /* size_t: the position among `choices` */
+    OPTION_FLAG,    /* bool */
+    OPTION_TEXT,    /* const char * */
+    OPTION_NUMBER,  /* double, finite */
+    OPTION_COUNT,   /* size_t, at least 1 */
+    OPTION_WHOLE,   /* size_t */
+    OPTION_NUMBERS, /* number_list */
+    OPTION_CHOICE   /* size_t: the position among `choices` */
 } option_type;
 
 typedef struct number_list {

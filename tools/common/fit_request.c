@@ -68,4 +68,3 @@ fit_request parse_fit_request(int argc, char **argv) {
     check_output(job.output, (const char *[]){job.data, job.test, job.centers}, 3);
     return job;
 }
-

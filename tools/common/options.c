@@ -14,7 +14,9 @@ typedef struct option_list {
 } option_list;
 
 static char letter_of(const command_option *option) {
-    return option->name[1] == '\0' || option->name[1] == ',' ? option->name[0] : '\0';
+    if (option->name[1] == '\0' || option->name[1] == ',')
+        return option->name[0];
+    return '\0';
 }
 
 /* NULL if it has only a letter. */
@@ -108,7 +110,8 @@ static void print_wrapped(const char *text, int column) {
         const int length = (int)strcspn(text, " ");
         if (column + 1 + length > HELP_WIDTH)
             column = printf("\n") - 1;
-        column += printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
+        column +=
+            printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
         text += length + (text[length] == ' ');
     }
     putchar('\n');
@@ -123,7 +126,7 @@ static void print_help(const command *self, const option_list *list) {
         if (letter_of(option) != '\0' && word_of(option) != NULL)
             column += printf("-%c, ", letter_of(option));
         column += printf("%s %s", spelling(option), option->value != NULL ? option->value : "");
-        print_wrapped(option->type == OPTION_CHOICE && strchr(option->value, '|') == NULL
+        print_wrapped(option->type == OPTION_CHOICE
                           ? format_text("%s: %s", option->help, list_choices(option->choices))
                           : option->help,
                       column);
@@ -149,21 +152,25 @@ static void parse_options(const option_list *list, int argc, char **argv) {
         const command_option *option = list->options[i];
         const bool has_value = option->type != OPTION_FLAG;
         if (word_of(option) != NULL)
-            words[word++] = (struct option){word_of(option), has_value, NULL, FIRST_LONG_CODE + (int)i};
+            words[word++] =
+                (struct option){word_of(option), has_value, NULL, FIRST_LONG_CODE + (int)i};
         if (letter_of(option) != '\0')
             letters[letter++] = letter_of(option);
         if (letter_of(option) != '\0' && has_value)
             letters[letter++] = ':';
     }
     for (int code; (code = getopt_long(argc, argv, letters, words, NULL)) != -1;) {
-        const command_option *option = option_of_code(list, code == ':' || code == '?' ? optopt : code);
+        const command_option *option =
+            option_of_code(list, code == ':' || code == '?' ? optopt : code);
         if (option == NULL)
             stop(EXIT_WRONG_CALL, "There is no option %s; --help lists them.",
                  optopt != 0 ? format_text("-%c", optopt) : argv[optind - 1]);
         if (code == ':' || code == '?')
-            stop(EXIT_WRONG_CALL, "%s %s value.", spelling(option), code == ':' ? "needs a" : "takes no");
+            stop(EXIT_WRONG_CALL, "%s %s value.", spelling(option),
+                 code == ':' ? "needs a" : "takes no");
         if (!parse_value(option, optarg))
-            stop(EXIT_WRONG_CALL, "%s must be %s, not \"%s\".", spelling(option), expectation(option), optarg);
+            stop(EXIT_WRONG_CALL, "%s must be %s, not \"%s\".", spelling(option),
+                 expectation(option), optarg);
     }
 }
 
@@ -174,7 +181,8 @@ char **parse_command_line(const command *self, int argc, char **argv) {
     const command_option common[] = {
         {"threads", "N", OPTION_COUNT, &threads, "use at most N threads", NULL},
         {"q,quiet", NULL, OPTION_FLAG, &quiet, "print no notes", NULL},
-        {"version", NULL, OPTION_FLAG, &version, "print the version, instruction set and BLAS", NULL},
+        {"version", NULL, OPTION_FLAG, &version, "print the version, instruction set and BLAS",
+         NULL},
         {"h,help", NULL, OPTION_FLAG, &help, "print this", NULL},
         {0}};
     option_list list = {0};

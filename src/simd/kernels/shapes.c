@@ -75,9 +75,11 @@ ALWAYS_INLINE vec matern52(vec s2, vec power) {
 /* x^n by squaring, for a whole n that is the same in every lane. */
 ALWAYS_INLINE vec whole_power(vec x, vec n) {
     vec product = vec_set(1);
-    for (unsigned bits = (unsigned)vec_least(n); bits != 0; bits >>= 1U, x *= x)
+    for (unsigned bits = (unsigned)vec_least(n); bits != 0; bits >>= 1U) {
         if (bits & 1U)
             product *= x;
+        x *= x;
+    }
     return product;
 }
 

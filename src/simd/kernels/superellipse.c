@@ -21,9 +21,9 @@ ALWAYS_INLINE vec modulo(vec whole, double period) {
 ALWAYS_INLINE void reduce_angle(vec angle, curve_block *curve, size_t k) {
     const vec nearest = vec_round(angle);
     /* An angle that is a quarter turn but for rounding, as 3 pi / 2 is, counts as exact. */
-    const vec rest = vec_where_less(vec_abs(angle - nearest),
-                                    vec_abs(nearest) * vec_set(2 * DBL_EPSILON), vec_set(0),
-                                    angle - nearest);
+    const vec rest =
+        vec_where_less(vec_abs(angle - nearest), vec_abs(nearest) * vec_set(2 * DBL_EPSILON),
+                       vec_set(0), angle - nearest);
     vec small;
     vec large;
     vec_sincospi(vec_set(0.5) * vec_abs(rest), &small, &large);

@@ -1,0 +1,66 @@
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "support/check.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+TEST(sizes_that_overflow_fail_to_allocate) {
+    arena memory = {0};
+    assert_null(NEW(&memory, double, times(SIZE_MAX / 2, 3)));
+    assert_true(memory.failed);
+    assert_int_equal((uintptr_t)NEW(&memory, char, 3) % 64, 0);
+    arena_release(&memory);
+}
+
+TEST(only_well_formed_utf8_passes) {
+    assert_int_equal(utf8_span("a\xC3\xA9\xE2\x82\xAC\xF0\x9F\x99\x82", 10), 10);
+    const char *const wrong[] = {"a\xC0\x80.", "a\xED\xA0\x80", "a\xE9..", "a\xE2\x82.", "a\0.."};
+    for (size_t i = 0; i < COUNT_OF(wrong); ++i)
+        assert_int_equal(utf8_span(wrong[i], 4), 1);
+}
+
+TEST(a_message_is_one_line_of_utf8) {
+    describe_error(ERROR, SURF_BAD_DATA, "%s", "a\nb\xFF");
+    assert_string_equal(problem_found.message, "a b?");
+}
+
+static void do_nothing(void *context, size_t task, size_t worker) {
+    (void)context;
+    (void)task;
+    (void)worker;
+}
+
+static bool count_in_order(void *context, size_t task, size_t worker) {
+    (void)worker;
+    size_t *merged = context;
+    *merged += *merged == task;
+    return task < 499;
+}
+
+static size_t merged_tasks(void) {
+    size_t merged = 0;
+    parallel_run((parallel_loop){1000, 4, do_nothing, count_in_order, &merged});
+    return merged;
+}
+
+TEST(merges_come_in_order_and_can_stop_the_loop) {
+    assert_int_equal(merged_tasks(), 500);
+}
+
+TEST(a_forked_child_can_use_threads) {
+    merged_tasks();
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(20);
+        _exit(merged_tasks() != 500);
+    }
+    int status;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+}
+
+RUN_TESTS(CASE(sizes_that_overflow_fail_to_allocate), CASE(only_well_formed_utf8_passes),
+          CASE(a_message_is_one_line_of_utf8), CASE(merges_come_in_order_and_can_stop_the_loop),
+          CASE(a_forked_child_can_use_threads))

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer C)
+find_package(surf 0.1 REQUIRED)
+foreach(library surf static)
+  add_executable(fit-${library} fit.c)
+  target_link_libraries(fit-${library} PRIVATE surf::${library} m)
+endforeach()

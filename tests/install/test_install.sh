@@ -1,0 +1,26 @@
+# Installs, moves the prefix, and uses it from outside the tree.
+source "$SURF_SOURCE/tests/support/shell.sh"
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+cmake --install "$SURF_BUILD" --prefix "$outside/first" >/dev/null
+cd "$outside"
+mv first prefix
+cp "$examples/fit.c" "$SURF_SOURCE/tests/install/consumer/CMakeLists.txt" .
+expected=$(example-fit)
+
+env -u LD_LIBRARY_PATH prefix/bin/rbf-fit "$examples/projectile.csv" --centers 8 -o m.surf >/dev/null
+
+cmake -S . -B build -DCMAKE_PREFIX_PATH="$PWD/prefix" >/dev/null
+cmake --build build >/dev/null
+[[ $(build/fit-surf) == "$expected" && $(build/fit-static) == "$expected" ]]
+
+PKG_CONFIG_PATH=$(dirname "$(find "$PWD/prefix" -name surf.pc)")
+export PKG_CONFIG_PATH
+libraries=$(pkg-config --variable=libdir surf)
+cc -std=c11 -pedantic-errors fit.c -o shared $(pkg-config --cflags --libs surf) -lm -Wl,-rpath,"$libraries"
+cc fit.c -o static $(pkg-config --static --cflags --libs surf | sed 's/-lsurf/-l:libsurf.a/')
+[[ $(./shared) == "$expected" && $(./static) == "$expected" ]]
+
+c++ -x c++ -Wall -Wextra -Werror -pedantic -fsyntax-only $(pkg-config --cflags surf) - <<<'#include <surf/surf.h>'
+exported=$(nm -D --defined-only "$libraries/libsurf.so"; nm -g --defined-only "$libraries/libsurf.a")
+[[ $exported == *surf_rbf_fit* && -z $(awk 'NF == 3 && $3 !~ /^surf_/' <<<"$exported") ]]
