@@ -32,7 +32,7 @@ int main(void) {
     double prediction;
     surf_model_predict(model, (surf_matrix){query, 1, 2, 0}, (surf_output){&prediction, 1, 1, 0},
                        &error);
-    printf("predicted %.4f, true %.4f\n", prediction, wave(query[0], query[1]));
+    printf("predicted %.3f, true %.3f\n", prediction, wave(query[0], query[1]));
     surf_model_free(model);
     return 0;
 }

@@ -48,6 +48,7 @@ add_custom_command(
   OUTPUT surf.o
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation --whole-archive $<TARGET_FILE:surf_parts>
           -o surf.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* surf.o # C++ constants are "unique"
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=surf_* surf.o
   DEPENDS surf_parts
   VERBATIM)

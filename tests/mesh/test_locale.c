@@ -8,13 +8,13 @@
 #include <unistd.h>
 
 static void speak_german(void) {
-    char words[][16] = {"localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.test"};
+    char words[][16] = {"localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE"};
     char *arguments[] = {words[0], words[1], words[2], words[3], words[4], words[5], NULL};
     pid_t child;
     require(posix_spawnp(&child, words[0], NULL, NULL, arguments, environ) == 0);
     waitpid(child, NULL, 0);
     setenv("LOCPATH", ".", 1);
-    require(setlocale(LC_ALL, "de_DE.test") != NULL);
+    require(setlocale(LC_ALL, "de_DE") != NULL);
     assert_string_equal(localeconv()->decimal_point, ",");
 }
 
