@@ -5,6 +5,7 @@ project(libsurf VERSION 0.1.0 LANGUAGES C CXX
 option(SURF_TOOLS "Build the commands" ON)
 option(SURF_TESTS "Build the tests, examples and benchmarks (needs cmocka)" OFF)
 option(SURF_STRICT "Treat warnings as errors" OFF)
+option(SURF_FUZZ "Link the fuzz targets with libFuzzer, and build no other tests" OFF)
 set(SURF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

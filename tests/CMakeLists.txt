@@ -18,6 +18,24 @@ function(surf_add_test name environment)
     ENVIRONMENT "SURF_DATA=${SURF_DATA};SURF_SOURCE=${PROJECT_SOURCE_DIR};OMP_WAIT_POLICY=passive;${environment}")
 endfunction()
 
+# Without libFuzzer, a fuzz target replays the inputs in the folder of its name.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+foreach(source IN LISTS fuzzers)
+  string(REGEX REPLACE ".*/fuzz_(.*)\\.c$" "\\1" name ${source})
+  add_executable(fuzz-${name} ${source} fuzz/target.c)
+  target_link_libraries(fuzz-${name} PRIVATE test_support)
+  if(SURF_FUZZ)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz-${name} PRIVATE fuzz/replay.c)
+    file(GLOB inputs CONFIGURE_DEPENDS fuzz/${name}/*)
+    surf_add_test(fuzz/${name} "" fuzz-${name} ${inputs})
+  endif()
+endforeach()
+if(SURF_FUZZ)
+  return()
+endif()
+
 # These reach the vector kernels, and run once for each instruction set.
 set(for_each_variant "^(simd/.*|model/predict|rbf/least_squares|rbf/kmeans|supertoroid/points)$")
 

@@ -1,15 +1,21 @@
 /* rbf-fit: trains a network on a table. */
 #include "common/fit_request.h"
 #include "common/models.h"
+#include "common/reading.h"
 #include "common/tables.h"
 
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
     fit_request job = parse_fit_request(argc, argv);
-    if (job.output == NULL)
+    if (job.output == NULL && !job.check)
         note("No model will be saved, because there is no -o.");
-    surf_table *table = read_table(job.data, NULL);
+    surf_table *table = read_table(job.data, options_for(MAIN_TABLE));
+    if (job.check) {
+        report_print(report_reading(table, &job.columns), job.json);
+        surf_table_free(table);
+        return finish();
+    }
     const surf_dataset *data;
     check(surf_dataset_for_training(table, &job.columns, &data, &failure));
     job.fit.schema = &data->schema;
@@ -17,9 +23,9 @@ int main(int argc, char **argv) {
     matched_table test = {0};
     matched_table centers = {0};
     if (job.test != NULL)
-        test = read_matched(job.test, NULL, &data->schema, true);
+        test = read_matched(job.test, options_for(SIDE_TABLE), &data->schema, true);
     if (job.centers != NULL) {
-        centers = read_matched(job.centers, NULL, &data->schema, false);
+        centers = read_matched(job.centers, options_for(SIDE_TABLE), &data->schema, false);
         job.fit.given_centers = centers.data->x;
         if (centers.data->x.rows == 0)
             stop(EXIT_FAILURE, "%s has no rows, and --centers needs at least one.", job.centers);

@@ -25,7 +25,8 @@ static request parse_request(int argc, char **argv) {
         .example = "rbf-predict houses.surf new.csv --keep address -o prices.csv",
         .least_arguments = 1,
         .most_arguments = 2,
-        .options = options};
+        .options = options,
+        .table_options = table_options};
     char **arguments = parse_command_line(&self, argc, argv);
     job.model = arguments[0];
     job.data = arguments[1] != NULL ? arguments[1] : "-";
@@ -73,7 +74,10 @@ static size_t count_missing(surf_matrix y) {
 
 static void predict(const request *job, const surf_model *model, report *entries) {
     const surf_schema *schema = &surf_model_describe(model)->schema;
-    const matched_table input = read_matched(job->data, job->keep, schema, job->score);
+    surf_table_options options = options_for(MAIN_TABLE);
+    options.verbatim = job->keep;
+    options.keep_empty_rows = true;
+    const matched_table input = read_matched(job->data, options, schema, job->score);
     const surf_matrix y = predict_all(model, input.data->x);
     const size_t missing = count_missing(y);
     if (missing > 0)

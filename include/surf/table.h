@@ -13,8 +13,26 @@ extern "C" {
 
 typedef struct surf_table surf_table;
 
+typedef enum surf_header { SURF_HEADER_AUTO, SURF_HEADER_YES, SURF_HEADER_NO } surf_header;
+
+typedef enum surf_decimal {
+    SURF_DECIMAL_AUTO,
+    SURF_DECIMAL_POINT,
+    SURF_DECIMAL_COMMA
+} surf_decimal;
+
+/* For what cannot be told from the file. Zero leaves each to the reader. */
 typedef struct surf_table_options {
     size_t size;
+    char delimiter; /* a space stands for any run of spaces and tabs */
+    surf_header header;
+    size_t skip;           /* lines at the top */
+    size_t rows;           /* the most to read */
+    const char *const *na; /* more spellings of a missing value, ended by NULL */
+    surf_decimal decimal;
+    const char *point_columns, *comma_columns; /* exceptions to `decimal` */
+    const char *encoding;                      /* as iconv names it; NULL is UTF-8 */
+    bool keep_empty_rows; /* between others, where they hold a place; blank lines still go */
     const char *verbatim; /* the columns for which surf_table_text is wanted */
     surf_notes notes;
 } surf_table_options;
@@ -26,8 +44,9 @@ static inline surf_table_options surf_table_defaults(void) {
     return options;
 }
 
-/* Reads a whole table, which the caller frees. `options` may be NULL. Fails with SURF_BAD_DATA,
- * naming the line, if the file is not one table. A bad cell fails when its column is used. */
+/* Reads a whole table, plain or gzip, which the caller frees. `options` may be NULL. Fails with
+ * SURF_BAD_DATA, naming the line, if the file is not one table. A bad cell fails when its column is
+ * used. */
 SURF_API surf_status surf_table_read(const char *path, const surf_table_options *options,
                                      surf_table **table, surf_error *error);
 SURF_API void surf_table_free(surf_table *table);
@@ -38,11 +57,37 @@ SURF_API size_t surf_table_columns(const surf_table *table);
 /* Names are distinct. A column that has none is called column_1, column_2 and so on. */
 SURF_API const char *surf_table_name(const surf_table *table, size_t column);
 
+typedef enum surf_column_type {
+    SURF_COLUMN_NUMBER,
+    SURF_COLUMN_TIME, /* ISO 8601, read as days since 1970 */
+    SURF_COLUMN_CATEGORY,
+    SURF_COLUMN_DATE, /* in some other form, and not read */
+    SURF_COLUMN_TEXT,
+    SURF_COLUMN_EMPTY
+} surf_column_type;
+
+/* The name of each type, indexed by the enum and ended by NULL. */
+SURF_API const char *const *surf_column_type_names(void);
+
+typedef struct surf_column {
+    surf_column_type type;
+    size_t count; /* of cells that are not missing */
+    size_t category_count;
+    const char *const *categories; /* borrowed, in order */
+} surf_column;
+
+/* What most of a column's cells are. */
+SURF_API surf_column surf_table_column(const surf_table *table, size_t column);
+
+/* How the file was read: the delimiter and the header of these options are set. */
+SURF_API void surf_table_dialect(const surf_table *table, surf_table_options *options);
+
 /* Finds the listed columns. `columns` has room for all of the table's. */
 SURF_API surf_status surf_table_find(const surf_table *table, const char *list, size_t *columns,
                                      size_t *count, surf_error *error);
 
-/* Borrows a column of numbers, with NaN where a cell is missing. Fails at its first bad cell. */
+/* Borrows a column of numbers or times, with NaN where a cell is missing. Fails at its first bad
+ * cell, or if its decimal mark is in doubt. */
 SURF_API surf_status surf_table_numbers(const surf_table *table, size_t column,
                                         surf_matrix *numbers, surf_error *error);
 
@@ -57,7 +102,8 @@ typedef struct surf_csv_column {
     const char *const *texts;
 } surf_csv_column;
 
-/* Writes CSV with a header, whole or not at all. Numbers read back exactly; NaN is left empty. */
+/* Writes CSV with a header, whole or not at all. Numbers read back exactly; NaN is left empty.
+ * Text that a spreadsheet would run as a formula gets an apostrophe before it. */
 SURF_API surf_status surf_table_write(const char *path, const surf_csv_column *columns,
                                       size_t column_count, size_t rows, surf_error *error);
 
@@ -69,10 +115,13 @@ typedef struct surf_summary {
 /* Describes the finite values of each column. */
 SURF_API surf_status surf_summarize(surf_matrix matrix, surf_summary *summaries, surf_error *error);
 
-/* One input or target of a model. */
+/* One input or target of a model. A category takes one column of x for each of its values. */
 typedef struct surf_variable {
     const char *name;
-    size_t position; /* in the training file, from 0 */
+    size_t position;       /* in the training file, from 0 */
+    surf_column_type type; /* a number, a time or a category */
+    size_t category_count;
+    const char *const *categories; /* in rising order, without regard to case */
 } surf_variable;
 
 /* How a model's columns are found in a table. */
@@ -82,6 +131,12 @@ typedef struct surf_schema {
     size_t file_columns; /* in the training file */
     bool named;          /* false if the names are made up, as for a file with no header */
 } surf_schema;
+
+/* Turns one text for each input, in the schema's order, into a row of x. Numbers have a decimal
+ * point. A missing value or an unknown category gives NaN; any other wrong text is SURF_BAD_DATA.
+ */
+SURF_API surf_status surf_schema_encode(const surf_schema *schema, const char *const *texts,
+                                        double *x, surf_error *error);
 
 /* Rows ready for a model. It borrows from its table, which must outlive it. */
 typedef struct surf_dataset {
@@ -93,8 +148,9 @@ typedef struct surf_dataset {
 typedef struct surf_dataset_options {
     size_t size;
     const char *target; /* NULL: the last column that is not an input or ignored */
-    const char *inputs; /* NULL: all the others */
+    const char *inputs; /* NULL: all the others but row numbers, dates and free text */
     const char *ignore;
+    const char *categorical; /* besides text with few values */
     surf_notes notes;
 } surf_dataset_options;
 

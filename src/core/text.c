@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include <string.h>
+
 /* The length of the character that starts here, or 0 if it is not well formed (RFC 3629). */
 static size_t character_length(const unsigned char *bytes, size_t available) {
     const unsigned lead = bytes[0];
@@ -26,13 +28,45 @@ size_t utf8_span(const char *text, size_t length) {
     return valid;
 }
 
-static int lower_case(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+static unsigned lower_case(unsigned letter) {
+    if ((letter >= 'A' && letter <= 'Z') || (letter >= 0xC0 && letter <= 0xDE && letter != 0xD7) ||
+        (letter >= 0x391 && letter <= 0x3AB) || (letter >= 0x410 && letter <= 0x42F))
+        return letter + 0x20;
+    if (letter >= 0x400 && letter <= 0x40F)
+        return letter + 0x50;
+    if ((letter >= 0x100 && letter <= 0x12F) || (letter >= 0x14A && letter <= 0x177))
+        return letter | 1U;
+    if ((letter >= 0x139 && letter <= 0x148) || (letter >= 0x179 && letter <= 0x17E))
+        return letter + (letter & 1U);
+    return letter;
 }
 
-bool equal_in_any_case(const char *first, const char *second) {
-    for (; lower_case(*first) == lower_case(*second); ++first, ++second)
-        if (*first == '\0')
+/* Every letter with a case that we know takes one byte or two; other bytes stand for themselves. */
+static unsigned take_folded(const unsigned char **text) {
+    const unsigned lead = *(*text)++;
+    if (lead < 0xC2 || lead > 0xDF || **text == 0)
+        return lead < 0x80 ? lower_case(lead) : lead << 8U;
+    return lower_case((lead & 0x1FU) << 6U | (*(*text)++ & 0x3FU));
+}
+
+int compare_in_any_case(const char *first, const char *second) {
+    const unsigned char *texts[] = {(const unsigned char *)first, (const unsigned char *)second};
+    for (;;) {
+        const unsigned a = take_folded(&texts[0]);
+        const unsigned b = take_folded(&texts[1]);
+        if (a != b || a == 0)
+            return (a > b) - (a < b);
+    }
+}
+
+bool is_one_of(const char *text, size_t length, const char *words) {
+    for (; *words != '\0'; words = strchr(words, '|') + 1) {
+        size_t same = 0;
+        while (same < length && words[same] != '|' &&
+               lower_case((unsigned char)text[same]) == (unsigned char)words[same])
+            ++same;
+        if (same == length && words[same] == '|')
             return true;
+    }
     return false;
 }

@@ -16,7 +16,14 @@ static inline bool is_control(char c) {
 /* The length of the longest start of `text` that is valid UTF-8 with no NUL. */
 size_t utf8_span(const char *text, size_t length);
 
-/* Equality without regard to letter case. */
-bool equal_in_any_case(const char *first, const char *second);
+/* Orders texts without regard to the case of Latin, Greek and Cyrillic letters. */
+int compare_in_any_case(const char *first, const char *second);
+
+static inline bool equal_in_any_case(const char *first, const char *second) {
+    return compare_in_any_case(first, second) == 0;
+}
+
+/* Whether the text is, in any ASCII case, one of `words`, each of which is followed by a '|'. */
+bool is_one_of(const char *text, size_t length, const char *words);
 
 #endif

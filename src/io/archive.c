@@ -200,7 +200,7 @@ surf_status archive_read(const char *path, arena *memory, archive **store, surf_
     (*store)->fetched = memory;
     (*store)->file_name = input_name(path);
     input file;
-    TRY(input_open(&file, path, error));
+    TRY(input_open(&file, path, NULL, error));
     const surf_status status = read_bytes(*store, &file, error);
     input_close(&file);
     return status == SURF_OK ? read_header(*store, error) : status;

@@ -1,4 +1,4 @@
-/* Reading a file, or standard input for the path "-". */
+/* Reading a file, or standard input for the path "-". gzip is unpacked on the way. */
 #ifndef IO_INPUT_H
 #define IO_INPUT_H
 
@@ -8,15 +8,16 @@
 
 typedef struct input {
     const char *name; /* for messages */
-    int descriptor;
     bool ended;
+    struct input_stages *stages;
 } input;
 
-/* On success, input_close must follow. `path` must outlive the input. */
-surf_status input_open(input *file, const char *path, surf_error *error);
+/* Text in an `encoding` other than NULL is turned into UTF-8. On success, input_close must follow.
+ * Both strings must outlive the input. */
+surf_status input_open(input *file, const char *path, const char *encoding, surf_error *error);
 void input_close(input *file);
 
-/* Appends `count` bytes, or fewer and sets `ended`. */
+/* Appends about `count` bytes, or fewer and sets `ended`. */
 surf_status input_read(input *file, buffer *bytes, size_t count, surf_error *error);
 
 const char *input_name(const char *path);

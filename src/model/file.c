@@ -76,8 +76,10 @@ static void exchange_model(archive *store, surf_model *model) {
     size_t kind = 0;
     exchange_choice(store, "kind", kinds, &kind);
     exchange_schema(store, &info->schema, &model->memory);
-    info->inputs = info->schema.input_count;
-    info->targets = info->schema.target_count;
+    if (model->memory.failed)
+        return;
+    info->inputs = encoded_width(info->schema.inputs, info->schema.input_count);
+    info->targets = encoded_width(info->schema.targets, info->schema.target_count);
     exchange_report(store, &info->report);
     exchange_summaries(store, info, &model->memory);
     exchange_vector(store, "offset", &info->offset, info->inputs);

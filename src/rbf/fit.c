@@ -24,8 +24,11 @@ static surf_status check_sizes(const training *job) {
 }
 
 static surf_status train(training *job, surf_model **model) {
+    const row_block all = job->rows->all;
     design plan;
     TRY(check_sizes(job));
+    TRY(schema_copy(&job->base.info.schema, job->options.schema, all.x.columns, all.y.columns,
+                    &job->memory, job->error));
     TRY(choose_scaling(job));
     TRY(choose_design(job, &plan));
     TRY(build_network(job, &plan, model));

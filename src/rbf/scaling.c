@@ -1,6 +1,7 @@
 /* The transforms of inputs and targets. */
 #include "core/error.h"
 #include "rbf/training.h"
+#include "table/schema.h"
 
 #include <float.h>
 
@@ -44,9 +45,14 @@ surf_status choose_scaling(training *job) {
     if (scale == SURF_SCALE_AUTO)
         scale = isnan(job->options.epsilon) ? SURF_SCALE_STANDARD : SURF_SCALE_NONE;
     const double common = common_deviation(summaries, info->inputs);
-    for (size_t d = 0; d < info->inputs; ++d) {
-        offset[d] = summaries[d].mean;
-        factor[d] = input_factor(scale, summaries[d], common);
+    for (size_t i = 0, d = 0; i < info->schema.input_count; ++i) {
+        const surf_variable *input = &info->schema.inputs[i];
+        for (const size_t end = d + variable_width(input); d < end; ++d) {
+            offset[d] = summaries[d].mean;
+            /* Two categories lie sqrt 2 apart, as two standardized numbers do on average. */
+            factor[d] =
+                input->type == SURF_COLUMN_CATEGORY ? 1 : input_factor(scale, summaries[d], common);
+        }
     }
     for (size_t j = 0; j < info->targets; ++j) {
         const surf_summary target = summaries[info->inputs + j];

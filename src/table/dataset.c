@@ -2,6 +2,8 @@
 
 #include "core/error.h"
 #include "core/matrix.h"
+#include "table/categories.h"
+#include "table/schema.h"
 
 dataset *dataset_new(const surf_table *table, surf_notes notes) {
     arena memory = {0};
@@ -66,40 +68,92 @@ static surf_status mark_missing(dataset *data, bool *dropped, surf_error *error)
     return SURF_OK;
 }
 
-static bool are_adjacent(const size_t *columns, size_t count) {
-    for (size_t i = 1; i < count; ++i)
-        if (columns[i] != columns[0] + i)
+/* The inputs or the targets. */
+typedef struct side {
+    const surf_variable *variables;
+    const size_t *columns;
+    size_t count;
+} side;
+
+static surf_status check_cells(const surf_table *table, side used, surf_error *error) {
+    for (size_t i = 0; i < used.count; ++i) {
+        const surf_column_type wanted = used.variables[i].type;
+        const table_column *column = &table->columns[used.columns[i]];
+        surf_matrix numbers;
+        if (wanted == SURF_COLUMN_CATEGORY)
+            continue;
+        TRY(surf_table_numbers(table, used.columns[i], &numbers, error));
+        if (column->found.count > 0 && column->found.type != wanted)
+            return FAIL(error, SURF_BAD_DATA, "%s: \"%s\" must hold %s, as it did in training.",
+                        table->file_name, column->name,
+                        wanted == SURF_COLUMN_TIME ? "ISO 8601 times" : "numbers");
+    }
+    return SURF_OK;
+}
+
+static bool lies_as_matrix(side used) {
+    for (size_t i = 0; i < used.count; ++i)
+        if (used.columns[i] != used.columns[0] + i ||
+            used.variables[i].type == SURF_COLUMN_CATEGORY)
             return false;
     return true;
 }
 
+static void gather_labels(dataset *data, const surf_variable *variable, size_t column,
+                          const bool *dropped, surf_output x) {
+    const row_store *store = &data->table->store;
+    label_room room;
+    size_t unknown = 0;
+    size_t first_unknown = 0;
+    for (size_t row = 0, kept = 0; row < store->rows; ++row) {
+        const char *label = cell_label(store, row, column, &room);
+        if (!dropped[row] && !encode_label(variable, label, output_row(x, kept++)) &&
+            label != NULL && unknown++ == 0)
+            first_unknown = row;
+    }
+    if (unknown > 0)
+        send_note(&data->notes,
+                  "%s: \"%s\" has a category that the model has not seen in %zu row%s, the first "
+                  "\"%s\" on line %zu.",
+                  data->table->file_name, variable->name, unknown, plural(unknown),
+                  excerpt_of_string(cell_label(store, first_unknown, column, &room)).text,
+                  line_of_row(store, first_unknown));
+}
+
 /* Borrows the table's own values where they already lie as a matrix. */
-static surf_matrix gather(dataset *data, const size_t *columns, size_t count, const bool *dropped) {
+static surf_matrix gather(dataset *data, side used, const bool *dropped) {
     const row_store *store = &data->table->store;
     const size_t rows = store->rows - data->public.rows_dropped;
-    if (rows > 0 && rows == store->rows && are_adjacent(columns, count))
-        return (surf_matrix){(const double *)store->values.data + columns[0], rows, count,
+    if (rows > 0 && rows == store->rows && lies_as_matrix(used))
+        return (surf_matrix){(const double *)store->values.data + used.columns[0], rows, used.count,
                              store->slots};
-    const surf_output matrix = new_matrix(&data->memory, rows, count);
+    const surf_output matrix =
+        new_matrix(&data->memory, rows, encoded_width(used.variables, used.count));
     double *next = matrix.values;
     for (size_t row = 0; matrix.values != NULL && row < store->rows; ++row)
-        for (size_t i = 0; i < count && !dropped[row]; ++i)
-            *next++ = cell_value(store, row, columns[i]);
+        for (size_t i = 0; i < used.count && !dropped[row];
+             next += variable_width(&used.variables[i++]))
+            *next = cell_value(store, row, used.columns[i]);
+    for (size_t i = 0, first = 0; matrix.values != NULL && i < used.count;
+         first += variable_width(&used.variables[i++]))
+        if (used.variables[i].type == SURF_COLUMN_CATEGORY)
+            gather_labels(data, &used.variables[i], used.columns[i], dropped,
+                          output_columns(matrix, first, SIZE_MAX));
     return matrix_of(matrix);
 }
 
 surf_status dataset_gather(dataset *data, missing_rows missing, surf_error *error) {
     const surf_schema *schema = &data->public.schema;
-    for (size_t i = 0; i < schema->input_count + schema->target_count; ++i) {
-        surf_matrix numbers;
-        TRY(surf_table_numbers(data->table, used_column(data, i), &numbers, error));
-    }
+    const side inputs = {schema->inputs, data->inputs, schema->input_count};
+    const side targets = {schema->targets, data->targets, schema->target_count};
+    TRY(check_cells(data->table, inputs, error));
+    TRY(check_cells(data->table, targets, error));
     bool *dropped = NEW(&data->memory, bool, data->table->store.rows);
     if (dropped == NULL)
         return out_of_memory(error);
     if (missing == DROP_MISSING)
         TRY(mark_missing(data, dropped, error));
-    data->public.x = gather(data, data->inputs, schema->input_count, dropped);
-    data->public.y = gather(data, data->targets, schema->target_count, dropped);
+    data->public.x = gather(data, inputs, dropped);
+    data->public.y = gather(data, targets, dropped);
     return data->memory.failed ? out_of_memory(error) : SURF_OK;
 }

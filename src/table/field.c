@@ -1,7 +1,7 @@
 #include "table/field.h"
 
 static bool is_padding(char c, char delimiter) {
-    return (c == ' ' || c == '\t') && c != delimiter;
+    return (c == ' ' || c == '\t') && (c != delimiter || delimiter == ALIGNED);
 }
 
 static void skip_padding(cursor *text, char delimiter) {
@@ -26,36 +26,62 @@ static bool skip_quoted(cursor *text) {
 }
 
 static bool ends_field(const cursor *text, char delimiter) {
-    return text->at == text->end || *text->at == delimiter || is_line_break(*text->at);
+    return text->at == text->end || *text->at == delimiter || is_line_break(*text->at) ||
+           (delimiter == ALIGNED && *text->at == '\t');
 }
 
-static field trimmed(field text) {
-    while (text.begin < text.end && is_padding(*text.begin, '\0'))
-        ++text.begin;
-    while (text.end > text.begin && is_padding(text.end[-1], '\0'))
-        --text.end;
-    return text;
+void skip_line(cursor *text) {
+    while (text->at < text->end && !is_line_break(*text->at))
+        ++text->at;
+    end_field(text);
+}
+
+static bool is_no_break_space(const char *text) {
+    return text[0] == '\xC2' && text[1] == '\xA0';
+}
+
+field trimmed(field text) {
+    for (;;) {
+        const size_t length = field_length(text);
+        if (length > 0 && is_padding(*text.begin, ALIGNED))
+            ++text.begin;
+        else if (length > 0 && is_padding(text.end[-1], ALIGNED))
+            --text.end;
+        else if (length > 1 && is_no_break_space(text.begin))
+            text.begin += 2;
+        else if (length > 1 && is_no_break_space(text.end - 2))
+            text.end -= 2;
+        else
+            return text;
+    }
+}
+
+static field_end end_padded_field(cursor *text, char delimiter) {
+    skip_padding(text, delimiter);
+    return delimiter == ALIGNED && !ends_field(text, delimiter) ? NEXT_FIELD : end_field(text);
 }
 
 field_end next_field(cursor *text, char delimiter, field *found) {
     skip_padding(text, delimiter);
     const char *begin = text->at;
+    *found = (field){begin, begin, false};
     if (begin < text->end && *begin == '"') {
         if (!skip_quoted(text))
             return OPEN_QUOTE;
         *found = trimmed((field){begin + 1, text->at - 1, true});
-        skip_padding(text, delimiter);
+        if (delimiter != ALIGNED)
+            skip_padding(text, delimiter);
         if (ends_field(text, delimiter))
-            return end_field(text);
+            return end_padded_field(text, delimiter);
     }
     while (!ends_field(text, delimiter))
         ++text->at;
     *found = trimmed((field){begin, text->at, false});
-    return end_field(text);
+    return end_padded_field(text, delimiter);
 }
 
 bool append_field(buffer *text, field source) {
-    char *const start = buffer_reserve(text, (size_t)(source.end - source.begin) + 1);
+    char *const start = buffer_reserve(text, field_length(source) + 1);
     if (start == NULL)
         return false;
     char *end = start;

@@ -1,8 +1,11 @@
-/* Splitting text into fields and records, as RFC 4180 does. */
+/* Splitting text into fields and records, as RFC 4180 does, with any delimiter and any line break.
+ */
 #ifndef TABLE_FIELD_H
 #define TABLE_FIELD_H
 
 #include "core/memory.h"
+
+#include <string.h>
 
 typedef struct cursor {
     const char *at, *end;
@@ -22,8 +25,19 @@ typedef enum field_end {
     OPEN_QUOTE /* the text ended inside quotes */
 } field_end;
 
+/* The delimiter that stands for any run of spaces and tabs. */
+#define ALIGNED ' '
+
+static inline size_t field_length(field text) {
+    return (size_t)(text.end - text.begin);
+}
+
 static inline bool is_line_break(char c) {
     return c == '\n' || c == '\r';
+}
+
+static inline bool can_delimit(char c) {
+    return strchr("\"\r\n0123456789.+-eE", c) == NULL;
 }
 
 /* Steps over the delimiter or line break at which the cursor stands. */
@@ -38,6 +52,12 @@ static inline field_end end_field(cursor *text) {
     ++text->lines;
     return END_OF_RECORD;
 }
+
+/* Moves to the start of the next line, whatever the quotes. */
+void skip_line(cursor *text);
+
+/* Takes off spaces, tabs and no-break spaces. */
+field trimmed(field text);
 
 field_end next_field(cursor *text, char delimiter, field *found);
 

@@ -39,7 +39,8 @@ surf_status table_name_columns(surf_table *table, const char *const *names, size
     table->columns = NEW(&table->memory, table_column, count);
     table->by_name = NEW(&table->memory, const table_column *, count);
     for (size_t i = 0; i < count && !table->memory.failed; ++i) {
-        table->columns[i].name = names != NULL && names[i][0] != '\0'
+        table->columns[i].named = names != NULL && names[i][0] != '\0';
+        table->columns[i].name = table->columns[i].named
                                      ? arena_string(&table->memory, names[i])
                                      : arena_format(&table->memory, "column_%zu", i + 1);
         table->by_name[i] = &table->columns[i];

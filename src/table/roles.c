@@ -1,6 +1,8 @@
 /* Which columns of a training table are inputs, and which are targets. */
 #include "core/error.h"
+#include "table/categories.h"
 #include "table/dataset.h"
+#include "table/identifier.h"
 
 typedef enum column_role { UNCLAIMED, TARGET, INPUT, IGNORED } column_role;
 
@@ -19,43 +21,152 @@ static surf_status claim(const surf_table *table, const char *list, column_role 
     return SURF_OK;
 }
 
-static const surf_variable *describe(dataset *data, const size_t *columns, size_t count) {
-    surf_variable *variables = NEW(&data->memory, surf_variable, count);
-    for (size_t i = 0; variables != NULL && i < count; ++i)
-        variables[i] = (surf_variable){data->table->columns[columns[i]].name, columns[i]};
-    return variables;
+typedef struct choice {
+    dataset *data;
+    column_role *roles;
+    bool *categorical;
+    surf_error *error;
+} choice;
+
+/* What a column looks like, if it is of no use unless asked for; else NULL. */
+static const char *uselessness(const choice *columns, size_t index) {
+    const surf_table *table = columns->data->table;
+    const table_column *column = &table->columns[index];
+    if (columns->categorical[index])
+        return NULL;
+    switch (column->found.type) {
+    case SURF_COLUMN_TIME:
+    case SURF_COLUMN_DATE:
+        return "dates";
+    case SURF_COLUMN_TEXT:
+        return "free text";
+    case SURF_COLUMN_NUMBER:
+        return numbers_the_rows(table, index, &columns->data->memory) ? "row numbers" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+/* A margin, or what trailing separators leave. */
+static bool is_void(const table_column *column) {
+    return !column->named && column->found.type == SURF_COLUMN_EMPTY;
+}
+
+static surf_status default_target(const choice *columns) {
+    dataset *data = columns->data;
+    const surf_table *table = data->table;
+    for (size_t index = table->column_count; index-- > 0;) {
+        if (columns->roles[index] != UNCLAIMED || is_void(&table->columns[index]))
+            continue;
+        const char *looks = uselessness(columns, index);
+        if (looks != NULL)
+            return FAIL(columns->error, SURF_BAD_DATA,
+                        "%s: the last column, \"%s\", looks like %s; name the column to predict "
+                        "with --target.",
+                        table->file_name, table->columns[index].name, looks);
+        columns->roles[index] = TARGET;
+        data->targets[data->public.schema.target_count++] = index;
+        break;
+    }
+    return SURF_OK;
+}
+
+static void default_inputs(const choice *columns) {
+    dataset *data = columns->data;
+    const surf_table *table = data->table;
+    size_t *count = &data->public.schema.input_count;
+    const char **looks = NEW(&data->memory, const char *, table->column_count);
+    bool any_useful = false;
+    for (size_t index = 0; looks != NULL && index < table->column_count; ++index) {
+        if (is_void(&table->columns[index]))
+            columns->roles[index] = IGNORED;
+        looks[index] = columns->roles[index] == UNCLAIMED ? uselessness(columns, index) : NULL;
+        any_useful |= columns->roles[index] == UNCLAIMED && looks[index] == NULL;
+    }
+    for (size_t index = 0; looks != NULL && index < table->column_count; ++index) {
+        const table_column *column = &table->columns[index];
+        const bool only_input =
+            !any_useful && *count == 0 && column->found.type == SURF_COLUMN_NUMBER;
+        if (columns->roles[index] != UNCLAIMED)
+            continue;
+        if (looks[index] == NULL || only_input)
+            data->inputs[(*count)++] = index;
+        else
+            send_note(&data->notes, "Left out \"%s\", which looks like %s; --inputs can name it.",
+                      column->name, looks[index]);
+    }
+}
+
+static surf_status describe(const choice *columns, size_t index, surf_variable *variable) {
+    const surf_table *table = columns->data->table;
+    const table_column *column = &table->columns[index];
+    surf_column found = column->found;
+    if (found.type == SURF_COLUMN_TEXT ||
+        (columns->categorical[index] && found.type != SURF_COLUMN_EMPTY)) {
+        TRY(list_categories(&table->store, index, MOST_CATEGORIES, &columns->data->memory, &found,
+                            columns->error));
+        if (found.category_count == 0)
+            return FAIL(
+                columns->error, SURF_BAD_DATA,
+                "%s: \"%s\" has more categories than the limit of %d; leave it out with --ignore.",
+                table->file_name, column->name, MOST_CATEGORIES);
+        found.type = SURF_COLUMN_CATEGORY;
+    }
+    if (found.type == SURF_COLUMN_CATEGORY && columns->roles[index] == TARGET)
+        return FAIL(
+            columns->error, SURF_BAD_DATA,
+            "%s: the target, \"%s\", holds categories; name a column of numbers with --target.",
+            table->file_name, column->name);
+    *variable = (surf_variable){
+        column->name, index, found.type <= SURF_COLUMN_CATEGORY ? found.type : SURF_COLUMN_NUMBER,
+        found.category_count, found.categories};
+    return SURF_OK;
+}
+
+static surf_status describe_all(const choice *columns, const size_t *indices, size_t count,
+                                const surf_variable **described) {
+    surf_variable *variables = NEW(&columns->data->memory, surf_variable, count);
+    if (columns->data->memory.failed)
+        return out_of_memory(columns->error);
+    for (size_t i = 0; i < count; ++i)
+        TRY(describe(columns, indices[i], &variables[i]));
+    *described = variables;
+    return SURF_OK;
 }
 
 static surf_status choose_columns(dataset *data, const surf_dataset_options *options,
                                   surf_error *error) {
     const surf_table *table = data->table;
     surf_schema *schema = &data->public.schema;
-    column_role *roles = NEW(&data->memory, column_role, table->column_count);
-    if (roles == NULL)
+    const choice columns = {data, NEW(&data->memory, column_role, table->column_count),
+                            NEW(&data->memory, bool, table->column_count), error};
+    if (data->memory.failed)
         return out_of_memory(error);
-    size_t ignored;
-    TRY(claim(table, options->ignore, IGNORED, roles, data->inputs, &ignored, error));
-    TRY(claim(table, options->target, TARGET, roles, data->targets, &schema->target_count, error));
-    TRY(claim(table, options->inputs, INPUT, roles, data->inputs, &schema->input_count, error));
+    size_t count;
+    TRY(surf_table_find(table, options->categorical, data->inputs, &count, error));
+    for (size_t i = 0; i < count; ++i)
+        columns.categorical[data->inputs[i]] = true;
+    TRY(claim(table, options->ignore, IGNORED, columns.roles, data->inputs, &count, error));
+    TRY(claim(table, options->target, TARGET, columns.roles, data->targets, &schema->target_count,
+              error));
+    TRY(claim(table, options->inputs, INPUT, columns.roles, data->inputs, &schema->input_count,
+              error));
+    if (options->target == NULL)
+        TRY(default_target(&columns));
+    if (options->inputs == NULL)
+        default_inputs(&columns);
 
-    for (size_t column = table->column_count; schema->target_count == 0 && column-- > 0;)
-        if (roles[column] == UNCLAIMED) {
-            roles[column] = TARGET;
-            data->targets[schema->target_count++] = column;
-        }
-    for (size_t column = 0; options->inputs == NULL && column < table->column_count; ++column)
-        if (roles[column] == UNCLAIMED)
-            data->inputs[schema->input_count++] = column;
+    TRY(describe_all(&columns, data->inputs, schema->input_count, &schema->inputs));
+    TRY(describe_all(&columns, data->targets, schema->target_count, &schema->targets));
     if (schema->input_count == 0 || schema->target_count == 0)
         return FAIL(error, SURF_BAD_DATA,
-                    "%s leaves no column to be %s; a fit needs at least one of each.",
-                    table->file_name, schema->target_count == 0 ? "a target" : "an input");
-
-    schema->inputs = describe(data, data->inputs, schema->input_count);
-    schema->targets = describe(data, data->targets, schema->target_count);
+                    "%s, read as %zu column%s, leaves none to be %s; see --check, --inputs and "
+                    "--delimiter.",
+                    table->file_name, table->column_count, plural(table->column_count),
+                    schema->target_count == 0 ? "a target" : "an input");
     schema->file_columns = table->column_count;
     schema->named = table->has_header;
-    return data->memory.failed ? out_of_memory(error) : SURF_OK;
+    return SURF_OK;
 }
 
 surf_status surf_dataset_for_training(const surf_table *table, const surf_dataset_options *options,

@@ -2,98 +2,164 @@
 
 #include "core/text.h"
 #include "io/number.h"
-#include "table/cell.h"
+#include "table/record.h"
 
 #include <math.h>
 
 typedef struct row {
     double *values;
     unsigned char *kinds;
+    bool blank; /* no field so far has held anything */
 } row;
 
-/* Most cells are a bare number, and are read with no search for their end. */
-static bool take_bare_number(cursor *text, double *value) {
-    const char *end = parse_double(text->at, text->end, '.', value);
-    if (end == NULL || end == text->end || (*end != ',' && !is_line_break(*end)) ||
-        !isfinite(*value))
-        return false;
-    text->at = end;
-    return true;
+/* Most cells are a plain number, perhaps in quotes, and are read with no search for their end.
+ * Returns CELL_TEXT, and leaves the cursor, for any other. */
+static cell_kind take_plain_number(cursor *text, char delimiter, double *value) {
+    const char *const end = text->end;
+    if (end - text->at < 3)
+        return CELL_TEXT;
+    const bool quoted = *text->at == '"';
+    const char *const start = text->at + quoted;
+    const char *const digits = start + (*start == '-');
+    const char *mark = digits;
+    while (mark < end - 1 && is_digit(*mark))
+        ++mark;
+    const char decimal = *mark == ',' && (quoted || delimiter != ',') ? ',' : '.';
+    const char *const after = mark == digits ? NULL : parse_double(start, end, decimal, value);
+    if (after == NULL || end - after <= quoted || (quoted && *after != '"') || isinf(*value) ||
+        (after[quoted] != delimiter && !is_line_break(after[quoted])) || after[-1] == ',')
+        return CELL_TEXT;
+    text->at = after + quoted;
+    if (*mark != decimal)
+        return CELL_WHOLE;
+    const bool only_digits = after - mark == 4 && is_digit(mark[1]) && is_digit(mark[2]);
+    return kind_of_mark(decimal, digits, (size_t)(mark - digits), only_digits ? 3 : 0);
 }
 
-static void keep_text(scan *result, row cells, size_t slot, field text) {
-    const size_t length = (size_t)(text.end - text.begin);
-    cells.kinds[slot] = CELL_TEXT;
-    cells.values[slot] = (double)result->store.text.size;
-    if (utf8_span(text.begin, length) != length)
+static field_end end_plain_number(cursor *text, char delimiter) {
+    if (delimiter != ALIGNED)
+        return end_field(text);
+    while (text->at < text->end && (*text->at == ' ' || *text->at == '\t'))
+        ++text->at;
+    return text->at < text->end && !is_line_break(*text->at) ? NEXT_FIELD : end_field(text);
+}
+
+static void keep_text(scan *result, row *cells, size_t slot, cell_kind kind, field text) {
+    cells->kinds[slot] = (unsigned char)kind;
+    cells->values[slot] = (double)result->store.text.size;
+    if (utf8_span(text.begin, field_length(text)) != field_length(text))
         result->end = SCAN_NOT_UTF8;
     else if (!append_field(&result->store.text, text))
         result->end = SCAN_OUT_OF_MEMORY;
 }
 
-static field_end take_cell(const surf_table *table, cursor *text, size_t column, row cells,
-                           scan *result) {
-    const size_t verbatim_slot = table->columns[column].verbatim_slot;
-    if (verbatim_slot == 0 && take_bare_number(text, &cells.values[column])) {
-        cells.kinds[column] = CELL_NUMBER;
-        return end_field(text);
-    }
+static field_end take_any_cell(const scan_rules *rules, cursor *text, size_t column, row *cells,
+                               scan *result) {
     field cell;
-    const field_end end = next_field(text, ',', &cell);
-    if (end == OPEN_QUOTE)
-        return end;
-    cells.kinds[column] = (unsigned char)read_cell(cell, &cells.values[column]);
-    if (cells.kinds[column] == CELL_TEXT)
-        keep_text(result, cells, column, cell);
+    const field_end end = next_field(text, rules->table->delimiter, &cell);
+    const cell_kind kind = read_cell(cell, rules->na, &cells->values[column]);
+    cells->kinds[column] = (unsigned char)kind;
+    cells->blank &= cell.begin == cell.end && !(cell.quoted && rules->table->column_count == 1);
+    if (is_kept_as_text(kind))
+        keep_text(result, cells, column, kind, cell);
+    const size_t verbatim_slot = rules->table->columns[column].verbatim_slot;
     if (verbatim_slot != 0)
-        keep_text(result, cells, verbatim_slot, cell);
+        keep_text(result, cells, verbatim_slot, CELL_TEXT, cell);
     return end;
 }
 
-static void take_record(const surf_table *table, cursor *text, bool last, scan *result) {
-    row_store *store = &result->store;
-    const row cells = {buffer_reserve(&store->values, store->slots * sizeof(double)),
-                       buffer_reserve(&store->kinds, store->slots)};
-    size_t *line = buffer_reserve(&store->lines, sizeof(size_t));
-    if (cells.values == NULL || cells.kinds == NULL || line == NULL) {
-        result->end = SCAN_OUT_OF_MEMORY;
-        return;
-    }
-    *line = text->lines;
+/* Returns the number of fields, but for empty ones past the last column. */
+static size_t take_cells(const scan_rules *rules, cursor *text, row *cells, scan *result,
+                         field_end *ended) {
+    const surf_table *table = rules->table;
+    const char delimiter = table->delimiter;
+    const size_t columns = table->column_count;
+    const bool any_verbatim = result->store.slots > columns;
     field_end end = NEXT_FIELD;
     size_t fields = 0;
-    for (; end == NEXT_FIELD && fields < table->column_count; ++fields)
-        end = take_cell(table, text, fields, cells, result);
-    for (field extra; end == NEXT_FIELD; ++fields)
-        end = next_field(text, ',', &extra);
-    result->fields = fields;
+    for (; end == NEXT_FIELD && fields < columns; ++fields) {
+        const cell_kind kind = any_verbatim && table->columns[fields].verbatim_slot != 0
+                                   ? CELL_TEXT
+                                   : take_plain_number(text, delimiter, &cells->values[fields]);
+        cells->kinds[fields] = (unsigned char)kind;
+        cells->blank &= kind == CELL_TEXT;
+        end = kind == CELL_TEXT ? take_any_cell(rules, text, fields, cells, result)
+                                : end_plain_number(text, delimiter);
+    }
+    while (end == NEXT_FIELD) {
+        field extra;
+        end = next_field(text, delimiter, &extra);
+        fields += extra.begin < extra.end;
+        cells->blank &= extra.begin == extra.end;
+    }
+    *ended = end;
+    return fields;
+}
 
-    if (end == OPEN_QUOTE || (!last && text->at == text->end))
-        result->end = SCAN_CUT_SHORT;
-    else if (fields != table->column_count && result->end == SCAN_COMPLETE)
-        result->end = SCAN_WRONG_LENGTH;
-    if (result->end != SCAN_COMPLETE)
-        return;
-    for (size_t column = 0; column < table->column_count; ++column)
+static void keep_row(const scan_rules *rules, row cells, size_t line, scan *result) {
+    row_store *store = &result->store;
+    const size_t columns = rules->table->column_count;
+    for (size_t i = 0; i < rules->na_number_count; ++i)
+        for (size_t column = 0; column < columns; ++column)
+            if (is_number(cells.kinds[column]) && cells.values[column] == rules->na_numbers[i]) {
+                cells.kinds[column] = CELL_MISSING;
+                cells.values[column] = NAN;
+            }
+    for (size_t column = 0; column < columns; ++column)
         ++result->counts[column][cells.kinds[column]];
-    ++store->rows;
+    ((size_t *)store->lines.data)[store->rows++] = line;
     store->values.size += store->slots * sizeof(double);
     store->kinds.size += store->slots;
     store->lines.size += sizeof(size_t);
 }
 
-void scan_records(const surf_table *table, cursor text, const char *limit, bool last,
+static void take_record(const scan_rules *rules, cursor *text, bool last, scan *result) {
+    row_store *store = &result->store;
+    row cells = {buffer_reserve(&store->values, store->slots * sizeof(double)),
+                 buffer_reserve(&store->kinds, store->slots), true};
+    if (cells.values == NULL || cells.kinds == NULL ||
+        buffer_reserve(&store->lines, sizeof(size_t)) == NULL) {
+        result->end = SCAN_OUT_OF_MEMORY;
+        return;
+    }
+    const cursor start = *text;
+    field_end end = END_OF_RECORD;
+    size_t fields = 0;
+    if (starts_comment(start))
+        skip_line(text);
+    else
+        fields = take_cells(rules, text, &cells, result, &end);
+    const bool fits = fields == rules->table->column_count;
+
+    if (end == OPEN_QUOTE || (!last && text->at == text->end))
+        result->end = SCAN_CUT_SHORT;
+    else if (result->end != SCAN_COMPLETE)
+        return;
+    else if (!fits && *start.at == '#')
+        list_lines(&result->comments, start.lines, start.lines);
+    else if (cells.blank && !(fits && rules->keep_empty_rows))
+        list_lines(&result->empty, start.lines, start.lines);
+    else if (fits)
+        keep_row(rules, cells, start.lines, result);
+    else
+        result->end = SCAN_WRONG_LENGTH;
+    if (cells.blank && fits && rules->keep_empty_rows && result->end == SCAN_COMPLETE)
+        ++result->blank_tail;
+    else if (!cells.blank && fits && result->end == SCAN_COMPLETE)
+        result->blank_tail = 0;
+}
+
+void scan_records(const scan_rules *rules, cursor text, const char *limit, bool last,
                   scan *result) {
     store_clear(&result->store);
-    memset(result->counts, 0, table->column_count * sizeof *result->counts);
+    memset(result->counts, 0, rules->table->column_count * sizeof *result->counts);
+    result->comments = result->empty = (line_list){0};
+    result->blank_tail = 0;
     result->end = SCAN_COMPLETE;
     while (result->end == SCAN_COMPLETE) {
         result->rest = text;
         if (text.at >= limit)
             return;
-        if (is_line_break(*text.at) && (last || text.at + 1 < text.end))
-            end_field(&text);
-        else
-            take_record(table, &text, last, result);
+        take_record(rules, &text, last, result);
     }
 }

@@ -3,6 +3,7 @@
 #define TABLE_SCAN_H
 
 #include "table/field.h"
+#include "table/skipped.h"
 #include "table/table.h"
 
 typedef enum scan_end {
@@ -13,15 +14,25 @@ typedef enum scan_end {
     SCAN_OUT_OF_MEMORY
 } scan_end;
 
+typedef struct scan_rules {
+    const surf_table *table;
+    const char *const *na;
+    const double *na_numbers; /* those of them that are numbers, in any spelling */
+    size_t na_number_count;
+    bool keep_empty_rows;
+} scan_rules;
+
+/* Lines count from 0 at the start of the run. */
 typedef struct scan {
-    _Alignas(64) row_store store; /* its lines count from 0 at the start of the run */
+    _Alignas(64) row_store store;
     size_t (*counts)[CELL_KINDS]; /* for each column */
+    line_list comments, empty;
+    size_t blank_tail; /* empty rows that were kept, at the end */
     scan_end end;
-    cursor rest;   /* the first record that was not taken */
-    size_t fields; /* how many that one has */
+    cursor rest; /* the first record that was not taken */
 } scan;
 
 /* Takes the records of `text` that start before `limit`. `last` says that no more text follows. */
-void scan_records(const surf_table *table, cursor text, const char *limit, bool last, scan *result);
+void scan_records(const scan_rules *rules, cursor text, const char *limit, bool last, scan *result);
 
 #endif

@@ -2,23 +2,47 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "table/categories.h"
+#include "table/cell.h"
 
 static bool is_text(const char *text) {
     return text != NULL && utf8_span(text, strlen(text)) == strlen(text);
 }
 
+static bool is_valid(const surf_variable *variable, size_t file_columns) {
+    const char *const *labels = variable->categories;
+    for (size_t i = 0; i < variable->category_count; ++i)
+        if (!is_text(labels[i]) || (i > 0 && compare_in_any_case(labels[i - 1], labels[i]) >= 0))
+            return false;
+    return is_text(variable->name) && variable->position < greater(file_columns, 1) &&
+           variable->type <= SURF_COLUMN_CATEGORY &&
+           (variable->type == SURF_COLUMN_CATEGORY) == (variable->category_count > 0);
+}
+
 static bool are_valid(const surf_variable *variables, size_t count, size_t file_columns) {
     for (size_t i = 0; i < count; ++i)
-        if (!is_text(variables[i].name) || variables[i].position >= greater(file_columns, 1))
+        if (!is_valid(&variables[i], file_columns))
             return false;
     return true;
+}
+
+size_t encoded_width(const surf_variable *variables, size_t count) {
+    size_t width = 0;
+    for (size_t i = 0; i < count; ++i)
+        width += variable_width(&variables[i]);
+    return width;
 }
 
 static const surf_variable *copy_variables(const surf_variable *source, size_t count,
                                            arena *memory) {
     surf_variable *copy = arena_copy(memory, source, count, sizeof *source);
-    for (size_t i = 0; copy != NULL && i < count; ++i)
+    for (size_t i = 0; copy != NULL && i < count; ++i) {
+        const char **labels = NEW(memory, const char *, source[i].category_count);
+        for (size_t k = 0; labels != NULL && k < source[i].category_count; ++k)
+            labels[k] = arena_string(memory, source[i].categories[k]);
         copy[i].name = arena_string(memory, source[i].name);
+        copy[i].categories = labels;
+    }
     return copy;
 }
 
@@ -39,7 +63,8 @@ surf_status schema_copy(surf_schema *copy, const surf_schema *source, size_t inp
                               .input_count = inputs,
                               .target_count = targets,
                               .file_columns = inputs + targets};
-    } else if (source->input_count != inputs || source->target_count != targets ||
+    } else if (encoded_width(source->inputs, source->input_count) != inputs ||
+               encoded_width(source->targets, source->target_count) != targets ||
                !are_valid(source->inputs, source->input_count, source->file_columns) ||
                !are_valid(source->targets, source->target_count, source->file_columns)) {
         return FAIL(error, SURF_BAD_ARGUMENT,
@@ -66,7 +91,11 @@ static void exchange_variables(archive *store, const char *stem, const char *lis
     for (size_t i = 0; all != NULL && i < *count; ++i) {
         all[i] = archive_is_reading(store) ? (surf_variable){.name = names[i]} : (*variables)[i];
         archive_prefix(store, "%s%zu.", stem, i);
+        size_t type = all[i].type;
         exchange_count(store, "position", &all[i].position);
+        exchange_choice(store, "type", surf_column_type_names(), &type);
+        exchange_list(store, "categories", &all[i].categories, &all[i].category_count);
+        all[i].type = (surf_column_type)type;
     }
     *variables = all;
     archive_prefix(store, "%s", "");
@@ -88,4 +117,34 @@ void exchange_schema(archive *store, surf_schema *schema, arena *memory) {
     if (schema->target_count == 0 ||
         !are_valid(schema->targets, schema->target_count, schema->file_columns))
         archive_reject(store, "targets");
+}
+
+surf_status surf_schema_encode(const surf_schema *schema, const char *const *texts, double *x,
+                               surf_error *error) {
+    for (size_t i = 0; i < schema->input_count; x += variable_width(&schema->inputs[i++])) {
+        const surf_variable *input = &schema->inputs[i];
+        const field text = trimmed((field){texts[i], texts[i] + strlen(texts[i]), false});
+        const cell_kind kind = read_cell(text, NULL, x);
+        if (input->type == SURF_COLUMN_CATEGORY) {
+            label_room room;
+            buffer label = {0};
+            if (!append_field(&label, text))
+                return out_of_memory(error);
+            encode_label(input,
+                         kind == CELL_MISSING    ? NULL
+                         : is_kept_as_text(kind) ? label.data
+                                                 : number_label(*x, &room),
+                         x);
+            buffer_release(&label);
+        } else if (kind != CELL_MISSING &&
+                   (input->type == SURF_COLUMN_TIME ? kind != CELL_TIME
+                                                    : kind != CELL_WHOLE && kind != CELL_POINT &&
+                                                          kind != CELL_POINT_OR_GROUP)) {
+            return FAIL(error, SURF_BAD_DATA, "\"%s\" must be %s, not \"%s\".", input->name,
+                        input->type == SURF_COLUMN_TIME ? "an ISO 8601 time"
+                                                        : "a number with a decimal point",
+                        excerpt_of_string(texts[i]).text);
+        }
+    }
+    return SURF_OK;
 }

@@ -6,6 +6,13 @@
 
 #include <surf/table.h>
 
+static inline size_t variable_width(const surf_variable *variable) {
+    return variable->type == SURF_COLUMN_CATEGORY ? variable->category_count : 1;
+}
+
+/* The columns of a matrix that these variables take. */
+size_t encoded_width(const surf_variable *variables, size_t count);
+
 /* Copies `source` into `memory`, if it describes these sizes. With no source it makes names up. */
 surf_status schema_copy(surf_schema *copy, const surf_schema *source, size_t inputs, size_t targets,
                         arena *memory, surf_error *error);

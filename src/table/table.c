@@ -18,7 +18,7 @@ bool store_append(row_store *store, const row_store *rows, size_t line_shift) {
         double *values = store->values.data;
         const unsigned char *kinds = store->kinds.data;
         for (size_t i = first * store->slots; i < store->rows * store->slots; ++i)
-            if (kinds[i] == CELL_TEXT)
+            if (is_kept_as_text(kinds[i]))
                 values[i] += (double)text_shift;
     }
     return true;
@@ -61,11 +61,27 @@ const char *surf_table_text(const surf_table *table, size_t row, size_t column) 
     return cell_text(&table->store, row, table->columns[column].verbatim_slot);
 }
 
-size_t first_row_of_kind(const surf_table *table, size_t column, cell_kind kind) {
-    size_t row = 0;
-    while (kind_of_cell(&table->store, row, column) != kind)
-        ++row;
-    return row;
+const char *const *surf_column_type_names(void) {
+    static const char *const names[] = {"number", "time",  "category", "date",
+                                        "text",   "empty", NULL};
+    return names;
+}
+
+surf_column surf_table_column(const surf_table *table, size_t column) {
+    return column < table->column_count ? table->columns[column].found
+                                        : (surf_column){.type = SURF_COLUMN_EMPTY};
+}
+
+void surf_table_dialect(const surf_table *table, surf_table_options *options) {
+    options->delimiter = table->delimiter;
+    options->header = table->has_header ? SURF_HEADER_YES : SURF_HEADER_NO;
+}
+
+void table_truncate(surf_table *table, size_t rows) {
+    for (; table->store.rows > rows; --table->store.rows)
+        for (size_t column = 0; column < table->column_count; ++column)
+            --table->columns[column]
+                  .counts[kind_of_cell(&table->store, table->store.rows - 1, column)];
 }
 
 surf_status surf_table_numbers(const surf_table *table, size_t column, surf_matrix *numbers,
@@ -74,15 +90,8 @@ surf_status surf_table_numbers(const surf_table *table, size_t column, surf_matr
         return FAIL(error, SURF_BAD_ARGUMENT, "%s has no column %zu.", table->file_name,
                     column + 1);
     const row_store *store = &table->store;
-    if (table->columns[column].counts[CELL_TEXT] > 0) {
-        const size_t row = first_row_of_kind(table, column, CELL_TEXT);
-        return FAIL(error, SURF_BAD_DATA,
-                    "%s, line %zu, column %zu (%s): \"%s\" is not a finite number; correct it or "
-                    "leave it empty.",
-                    table->file_name, line_of_row(store, row), column + 1,
-                    table->columns[column].name,
-                    excerpt_of_string(cell_text(store, row, column)).text);
-    }
+    if (table->columns[column].fault != NULL)
+        return FAIL(error, SURF_BAD_DATA, "%s", table->columns[column].fault->message);
     const double *values = store->values.data;
     *numbers =
         (surf_matrix){store->rows > 0 ? values + column : NULL, store->rows, 1, store->slots};

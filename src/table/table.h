@@ -6,7 +6,27 @@
 
 #include <surf/table.h>
 
-typedef enum cell_kind { CELL_NUMBER, CELL_MISSING, CELL_TEXT, CELL_KINDS } cell_kind;
+typedef enum cell_kind {
+    CELL_MISSING,
+    CELL_WHOLE,          /* a number with neither point nor comma */
+    CELL_POINT,          /* one that shows the decimal mark to be a point, as 1.5 or 1,234,567 do */
+    CELL_COMMA,          /* likewise a comma */
+    CELL_POINT_OR_GROUP, /* 1.234, held as a fraction until its column is settled */
+    CELL_COMMA_OR_GROUP, /* 1,234 */
+    CELL_TIME,
+    CELL_INFINITE, /* this kind and the rest are kept as text */
+    CELL_DATE,
+    CELL_TEXT,
+    CELL_KINDS
+} cell_kind;
+
+static inline bool is_number(cell_kind kind) {
+    return kind >= CELL_WHOLE && kind <= CELL_COMMA_OR_GROUP;
+}
+
+static inline bool is_kept_as_text(cell_kind kind) {
+    return kind >= CELL_INFINITE;
+}
 
 /* Parsed rows. A row has a slot for each column, and one more for each verbatim column. A slot
  * is a value and a kind; the value of a text is its offset in `text`. */
@@ -26,12 +46,23 @@ void store_release(row_store *store);
 typedef struct table_column {
     const char *name;
     size_t verbatim_slot; /* 0 if it has none */
+    bool named;           /* by the file */
     size_t counts[CELL_KINDS];
+    surf_column found;
+    surf_error *fault; /* why it cannot be read as numbers; NULL if it can */
 } table_column;
+
+static inline size_t count_numbers(const table_column *column) {
+    size_t count = 0;
+    for (cell_kind kind = CELL_WHOLE; is_number(kind); ++kind)
+        count += column->counts[kind];
+    return count;
+}
 
 struct surf_table {
     arena memory;
     const char *file_name;
+    char delimiter;
     bool has_header;
     size_t column_count;
     table_column *columns;
@@ -55,8 +86,11 @@ static inline size_t line_of_row(const row_store *store, size_t row) {
     return ((const size_t *)store->lines.data)[row];
 }
 
-/* The first row whose cell in `column` is of this kind. There must be one. */
-size_t first_row_of_kind(const surf_table *table, size_t column, cell_kind kind);
+/* Forgets the rows from `rows` on. */
+void table_truncate(surf_table *table, size_t rows);
+
+/* Gives each column its type and its decimal mark, once all the rows are in. */
+surf_status settle_columns(surf_table *table, const surf_table_options *options, surf_error *error);
 
 /* Gives the table its columns, with distinct names. `names` may be NULL. */
 surf_status table_name_columns(surf_table *table, const char *const *names, size_t count,

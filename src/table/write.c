@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "io/number.h"
 #include "io/output.h"
+#include "table/cell.h"
 
 #include <math.h>
 #include <surf/table.h>
@@ -11,17 +12,25 @@ typedef struct csv {
     size_t count;
 } csv;
 
+static bool looks_like_formula(const char *text, size_t length) {
+    double value;
+    return length > 0 && strchr("=+-@\t\r", text[0]) != NULL &&
+           !is_number(read_numeral((field){text, text + length, false}, &value));
+}
+
 /* Each cell is followed by a comma, which end_row turns into a line break after the last. An empty
  * cell that stands alone is quoted, or its row would read as a blank line. */
 static bool append_text(buffer *bytes, const char *text, bool alone) {
     const size_t length = strlen(text);
-    char *const start = buffer_reserve(bytes, 2 * length + 4);
+    char *const start = buffer_reserve(bytes, 2 * length + 5);
     if (start == NULL)
         return false;
     const bool quoted = length == 0 ? alone : strpbrk(text, ",;\t\"\r\n") != NULL;
     char *end = start;
     if (quoted)
         *end++ = '"';
+    if (looks_like_formula(text, length))
+        *end++ = '\'';
     for (; *text != '\0'; *end++ = *text++)
         if (*text == '"')
             *end++ = '"';

@@ -33,14 +33,14 @@ static bool another_lap(stopwatch *watch) {
 static void time_read(char **arguments, report *times) {
     stopwatch watch = {0};
     while (another_lap(&watch))
-        surf_table_free(read_table(arguments[0], NULL));
+        surf_table_free(read_table(arguments[0], options_for(MAIN_TABLE)));
     report_number(times, "seconds", watch.best);
 }
 
 /* time-api fit, with the arguments of rbf-fit */
 static void time_fit(int argc, char **argv, report *times) {
     fit_request job = parse_fit_request(argc, argv);
-    matched_table input = {read_table(job.data, NULL), NULL};
+    matched_table input = {read_table(job.data, options_for(MAIN_TABLE)), NULL};
     check(surf_dataset_for_training(input.table, &job.columns, &input.data, &failure));
     job.fit.schema = &input.data->schema;
     surf_model *model = NULL;
@@ -61,7 +61,8 @@ static void time_predict(char **arguments, report *times) {
     surf_model *model;
     check(surf_model_load(arguments[0], &model, &failure));
     const surf_model_info *info = surf_model_describe(model);
-    const matched_table input = read_matched(arguments[1], NULL, &info->schema, false);
+    const matched_table input =
+        read_matched(arguments[1], options_for(MAIN_TABLE), &info->schema, false);
     const surf_matrix x = input.data->x;
     const surf_output y = {allocate(x.rows, info->targets * sizeof(double)), x.rows, info->targets,
                            0};

@@ -10,6 +10,7 @@ typedef enum option_type {
     OPTION_END,
     OPTION_FLAG,    /* bool */
     OPTION_TEXT,    /* const char * */
+    OPTION_TEXTS,   /* text_list: the option may be repeated */
     OPTION_NUMBER,  /* double, finite */
     OPTION_COUNT,   /* size_t, at least 1 */
     OPTION_WHOLE,   /* size_t */
@@ -21,6 +22,11 @@ typedef struct number_list {
     double values[16];
     size_t count;
 } number_list;
+
+typedef struct text_list {
+    const char *texts[32]; /* ended by NULL */
+    size_t count;
+} text_list;
 
 typedef struct command_option {
     const char *name;  /* "name", "o" or "o,name" */

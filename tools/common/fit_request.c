@@ -34,6 +34,8 @@ fit_request parse_fit_request(int argc, char **argv) {
         {"target", "COLS", OPTION_TEXT, &job.columns.target, "what to predict (the last column)", NULL},
         {"inputs", "COLS", OPTION_TEXT, &job.columns.inputs, "what to predict it from (all the others)", NULL},
         {"ignore", "COLS", OPTION_TEXT, &job.columns.ignore, "leave these columns out", NULL},
+        {"categorical", "COLS", OPTION_TEXT, &job.columns.categorical, "one-hot encode these too", NULL},
+        {"check", NULL, OPTION_FLAG, &job.check, "report how the file is read, and fit nothing", NULL},
         {"test", "FILE", OPTION_TEXT, &job.test, "also score these rows", NULL},
         {"json", NULL, OPTION_FLAG, &job.json, "print the report as JSON", NULL},
         {"centers", "K|FILE", OPTION_TEXT, &job.centers, "K centers by k-means, or the rows of a file", NULL},
@@ -54,7 +56,8 @@ fit_request parse_fit_request(int argc, char **argv) {
         .example = "rbf-fit houses.csv --target price -o houses.surf",
         .least_arguments = 1,
         .most_arguments = 1,
-        .options = options};
+        .options = options,
+        .table_options = table_options};
     job.data = parse_command_line(&self, argc, argv)[0];
     job.fit.kernel = (surf_kernel)kernel;
     job.fit.scale = (surf_scale)scale;

@@ -8,7 +8,7 @@ typedef struct fit_request {
     const char *data, *output, *test, *centers;
     surf_dataset_options columns;
     surf_rbf_options fit;
-    bool json;
+    bool json, check;
 } fit_request;
 
 fit_request parse_fit_request(int argc, char **argv);

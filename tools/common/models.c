@@ -2,21 +2,28 @@
 
 #include "common/command.h"
 
-static void report_names(report *entries, const char *key, const surf_variable *variables,
-                         size_t count) {
+void report_names(report *entries, const char *key, const surf_variable *variables, size_t count) {
     const char **names = allocate(count, sizeof *names);
     for (size_t i = 0; i < count; ++i)
         names[i] = variables[i].name;
     report_texts(entries, key, names, count);
 }
 
+void report_summary(report *column, surf_summary summary) {
+    report_number(column, "mean", summary.mean);
+    report_number(column, "min", summary.min);
+    report_number(column, "max", summary.max);
+}
+
 static void report_summaries(report *columns, const surf_variable *variables, size_t count,
                              const surf_summary *summaries) {
-    for (size_t i = 0; i < count; ++i) {
-        report *column = report_group(columns, variables[i].name);
-        report_number(column, "mean", summaries[i].mean);
-        report_number(column, "min", summaries[i].min);
-        report_number(column, "max", summaries[i].max);
+    for (const surf_variable *variable = variables; variable < variables + count; ++variable) {
+        report *column = report_group(columns, variable->name);
+        if (variable->type == SURF_COLUMN_CATEGORY)
+            report_texts(column, "categories", variable->categories, variable->category_count);
+        else
+            report_summary(column, *summaries);
+        summaries += variable->type == SURF_COLUMN_CATEGORY ? variable->category_count : 1;
     }
 }
 

@@ -57,6 +57,13 @@ static bool parse_choice(const char *text, const char *const *choices, size_t *c
     return false;
 }
 
+static bool add_text(text_list *list, const char *text) {
+    if (list->count + 1 == sizeof list->texts / sizeof *list->texts)
+        return false;
+    list->texts[list->count++] = text;
+    return true;
+}
+
 bool parse_value(const command_option *option, const char *text) {
     number_list list;
     switch (option->type) {
@@ -67,6 +74,8 @@ bool parse_value(const command_option *option, const char *text) {
     case OPTION_TEXT:
         *(const char **)option->target = text;
         return true;
+    case OPTION_TEXTS:
+        return add_text(option->target, text);
     case OPTION_NUMBER:
         if (!parse_numbers(text, &list, 1))
             return false;
@@ -92,6 +101,8 @@ static const char *list_choices(const char *const *choices) {
 
 static const char *expectation(const command_option *option) {
     switch (option->type) {
+    case OPTION_TEXTS:
+        return "given at most 31 times";
     case OPTION_COUNT:
         return "a whole number from 1 up";
     case OPTION_WHOLE:
@@ -122,6 +133,8 @@ static void print_help(const command *self, const option_list *list) {
            self->example);
     for (size_t i = 0; i < list->count; ++i) {
         const command_option *option = list->options[i];
+        if (option == self->table_options)
+            printf("For what cannot be told from a table:\n");
         int column = printf("  ");
         if (letter_of(option) != '\0' && word_of(option) != NULL)
             column += printf("-%c, ", letter_of(option));
@@ -187,8 +200,8 @@ char **parse_command_line(const command *self, int argc, char **argv) {
         {0}};
     option_list list = {0};
     add_options(&list, self->options);
-    add_options(&list, self->table_options);
     add_options(&list, common);
+    add_options(&list, self->table_options);
     command_name = self->name;
     parse_options(&list, argc, argv);
     if (help)

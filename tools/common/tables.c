@@ -1,17 +1,79 @@
 #include "common/tables.h"
 
-surf_table *read_table(const char *path, const char *verbatim) {
+static struct {
+    const char *delimiter, *encoding;
+    size_t header, skip, rows;
+    text_list na, decimals;
+} given;
+
+static const char *const header_names[] = {"auto", "yes", "no", NULL};
+static const char *const decimal_names[] = {"auto", "point", "comma", NULL};
+
+/* clang-format off */
+const command_option table_options[] = {
+    {"delimiter", "C", OPTION_TEXT, &given.delimiter, "one character, tab or space", NULL},
+    {"header", "ANSWER", OPTION_CHOICE, &given.header, "whether it has one", header_names},
+    {"skip", "LINES", OPTION_WHOLE, &given.skip, "pass over the first lines", NULL},
+    {"rows", "N", OPTION_COUNT, &given.rows, "read only the first N rows", NULL},
+    {"na", "TEXT", OPTION_TEXTS, &given.na, "this too means a missing value", NULL},
+    {"decimal", "[COL=]MARK", OPTION_TEXTS, &given.decimals, "point or comma", NULL},
+    {"encoding", "NAME", OPTION_TEXT, &given.encoding, "if it is not UTF-8, such as windows-1252", NULL},
+    {0}};
+/* clang-format on */
+
+static char delimiter_of(const char *text) {
+    if (text == NULL)
+        return '\0';
+    if (strcmp(text, "tab") == 0 || strcmp(text, "\\t") == 0)
+        return '\t';
+    if (strcmp(text, "space") == 0)
+        return ' ';
+    if (strlen(text) != 1)
+        stop(EXIT_WRONG_CALL, "--delimiter must be one character, tab or space, not \"%s\".", text);
+    return text[0];
+}
+
+static void add_decimal(const char *text, surf_table_options *options) {
+    const char *equals = strrchr(text, '=');
+    size_t mark;
+    if (!parse_value(
+            &(command_option){.type = OPTION_CHOICE, .target = &mark, .choices = decimal_names},
+            equals != NULL ? equals + 1 : text) ||
+        mark == SURF_DECIMAL_AUTO)
+        stop(EXIT_WRONG_CALL, "--decimal must be point, comma, COL=point or COL=comma, not \"%s\".",
+             text);
+    const char **list =
+        mark == SURF_DECIMAL_POINT ? &options->point_columns : &options->comma_columns;
+    if (equals == NULL)
+        options->decimal = (surf_decimal)mark;
+    else
+        *list = format_text("%s%s%.*s", *list != NULL ? *list : "", *list != NULL ? "," : "",
+                            (int)(equals - text), text);
+}
+
+surf_table_options options_for(table_use use) {
     surf_table_options options = surf_table_defaults();
-    options.verbatim = verbatim;
+    options.delimiter = delimiter_of(given.delimiter);
+    options.header = (surf_header)given.header;
+    options.skip = use == MAIN_TABLE ? given.skip : 0;
+    options.rows = use == MAIN_TABLE ? given.rows : 0;
+    options.na = given.na.texts;
+    options.encoding = given.encoding;
     options.notes = command_notes;
+    for (size_t i = 0; i < given.decimals.count; ++i)
+        add_decimal(given.decimals.texts[i], &options);
+    return options;
+}
+
+surf_table *read_table(const char *path, surf_table_options options) {
     surf_table *table;
     check(surf_table_read(path, &options, &table, &failure));
     return table;
 }
 
-matched_table read_matched(const char *path, const char *verbatim, const surf_schema *schema,
+matched_table read_matched(const char *path, surf_table_options options, const surf_schema *schema,
                            bool with_targets) {
-    matched_table matched = {read_table(path, verbatim), NULL};
+    matched_table matched = {read_table(path, options), NULL};
     check(surf_dataset_for_schema(matched.table, schema, with_targets, command_notes, &matched.data,
                                   &failure));
     return matched;

@@ -4,7 +4,13 @@
 
 #include "common/command.h"
 
-surf_table *read_table(const char *path, const char *verbatim);
+extern const command_option table_options[];
+
+/* The options as the command line gave them. --skip and --rows describe the main file alone. */
+typedef enum table_use { MAIN_TABLE, SIDE_TABLE } table_use;
+surf_table_options options_for(table_use use);
+
+surf_table *read_table(const char *path, surf_table_options options);
 
 /* A table, and a model's columns in it. */
 typedef struct matched_table {
@@ -12,7 +18,7 @@ typedef struct matched_table {
     const surf_dataset *data;
 } matched_table;
 
-matched_table read_matched(const char *path, const char *verbatim, const surf_schema *schema,
+matched_table read_matched(const char *path, surf_table_options options, const surf_schema *schema,
                            bool with_targets);
 void free_matched(matched_table matched);
 

@@ -1,0 +1,179 @@
+/* Each column's type and decimal mark, from all of its cells. */
+#include "core/error.h"
+#include "table/categories.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { FEW_CATEGORIES = 100, HANDFUL = 8 };
+
+typedef struct settling {
+    surf_table *table;
+    surf_decimal *given; /* for each column */
+    bool file_has_points, file_has_commas;
+} settling;
+
+static size_t first_row_of(const surf_table *table, size_t column, cell_kind least,
+                           cell_kind most) {
+    size_t row = 0;
+    while (row < table->store.rows && (kind_of_cell(&table->store, row, column) < least ||
+                                       kind_of_cell(&table->store, row, column) > most))
+        ++row;
+    return row;
+}
+
+/* Keeps the first fault of a column, to be reported if the column is used. */
+static void find_fault(surf_table *table, size_t index, size_t row, const char *what) {
+    table_column *column = &table->columns[index];
+    if (column->fault != NULL || what == NULL)
+        return;
+    column->fault = NEW(&table->memory, surf_error, 1);
+    describe_error(column->fault, SURF_BAD_DATA, "%s, line %zu, column %zu (%s): %s.",
+                   table->file_name, line_of_row(&table->store, row), index + 1,
+                   excerpt_of_string(column->name).text, what);
+}
+
+static void find_stray_cell(surf_table *table, size_t index) {
+    const table_column *column = &table->columns[index];
+    const size_t *counts = column->counts;
+    const bool of_times = column->found.type == SURF_COLUMN_TIME;
+    if (column->found.count == (of_times ? counts[CELL_TIME] : count_numbers(column)))
+        return;
+    size_t row = first_row_of(table, index, of_times ? CELL_INFINITE : CELL_TIME, CELL_TEXT);
+    if (of_times)
+        row = lesser(row, first_row_of(table, index, CELL_WHOLE, CELL_COMMA_OR_GROUP));
+    const cell_kind kind = kind_of_cell(&table->store, row, index);
+    label_room room;
+    const char *what =
+        of_times || column->found.type == SURF_COLUMN_DATE
+            ? "is not an ISO 8601 time; write it as 2024-01-31 or 2024-01-31T12:00"
+        : kind == CELL_INFINITE
+            ? "is not finite; correct it, or name it with --na if it means a missing value"
+            : "is not a number; correct it, or name it with --na if it means a missing value";
+    find_fault(
+        table, index, row,
+        kind == CELL_TIME
+            ? "a date stands among numbers; correct it"
+            : arena_format(&table->memory, "\"%s\" %s",
+                           excerpt_of_string(cell_label(&table->store, row, index, &room)).text,
+                           what));
+}
+
+static bool are_few(size_t categories, size_t cells) {
+    return categories > 0 && (categories <= 2 || categories <= cells / 2 ||
+                              (categories <= HANDFUL && categories < cells));
+}
+
+static surf_status choose_type(surf_table *table, size_t index, surf_error *error) {
+    table_column *column = &table->columns[index];
+    surf_column *found = &column->found;
+    const size_t *counts = column->counts;
+    const size_t numbers = count_numbers(column) + counts[CELL_INFINITE];
+    const size_t dates = counts[CELL_TIME] + counts[CELL_DATE];
+    found->count = table->store.rows - counts[CELL_MISSING];
+    if (found->count == 0 || 2 * numbers >= found->count) {
+        found->type = found->count == 0 ? SURF_COLUMN_EMPTY : SURF_COLUMN_NUMBER;
+    } else if (2 * dates >= found->count) {
+        found->type = counts[CELL_TIME] >= counts[CELL_DATE] ? SURF_COLUMN_TIME : SURF_COLUMN_DATE;
+    } else {
+        surf_column labels = *found;
+        TRY(list_categories(&table->store, index, FEW_CATEGORIES, &table->memory, &labels, error));
+        const bool few = are_few(labels.category_count, found->count);
+        /* Measurements with many a "n.d." among them are still measurements. */
+        const bool measured = numbers - counts[CELL_WHOLE] > found->count / 10 ||
+                              (!few && numbers > found->count / 5);
+        found->type = measured ? SURF_COLUMN_NUMBER : SURF_COLUMN_TEXT;
+        if (few && !measured) {
+            *found = labels;
+            found->type = SURF_COLUMN_CATEGORY;
+        }
+    }
+    return SURF_OK;
+}
+
+/* 1,234 was held as 1.234, and 1,234% as 0.01234. */
+static void read_as_thousands(surf_table *table, size_t column, cell_kind kind) {
+    double *values = table->store.values.data;
+    for (size_t row = 0; table->columns[column].counts[kind] > 0 && row < table->store.rows; ++row)
+        if (kind_of_cell(&table->store, row, column) == kind)
+            values[row * table->store.slots + column] =
+                round(cell_value(&table->store, row, column) * 1e5) / 100;
+}
+
+static surf_decimal choose_mark(const settling *file, size_t index) {
+    const size_t *counts = file->table->columns[index].counts;
+    if (file->given[index] != SURF_DECIMAL_AUTO)
+        return file->given[index];
+    if (counts[CELL_POINT] + counts[CELL_COMMA] > 0)
+        return counts[CELL_POINT] >= counts[CELL_COMMA] ? SURF_DECIMAL_POINT : SURF_DECIMAL_COMMA;
+    /* Other columns can cast doubt on a point, but never make it a separator of thousands. */
+    if (counts[CELL_POINT_OR_GROUP] > 0 && file->file_has_commas && !file->file_has_points)
+        return SURF_DECIMAL_AUTO;
+    if (counts[CELL_COMMA_OR_GROUP] == 0)
+        return SURF_DECIMAL_POINT;
+    if (file->file_has_points == file->file_has_commas)
+        return SURF_DECIMAL_AUTO;
+    return file->file_has_points ? SURF_DECIMAL_POINT : SURF_DECIMAL_COMMA;
+}
+
+static void doubt_mark(surf_table *table, size_t index) {
+    const size_t row = first_row_of(table, index, CELL_POINT_OR_GROUP, CELL_COMMA_OR_GROUP);
+    const char mark = kind_of_cell(&table->store, row, index) == CELL_POINT_OR_GROUP ? '.' : ',';
+    const long long digits = llround(1000 * cell_value(&table->store, row, index));
+    find_fault(table, index, row,
+               arena_format(
+                   &table->memory,
+                   "%lld%c%03lld could have a decimal mark or a thousands separator; name the mark "
+                   "with --decimal %zu=point or --decimal %zu=comma",
+                   digits / 1000, mark, llabs(digits % 1000), index + 1, index + 1));
+}
+
+static void settle_mark(const settling *file, size_t index) {
+    surf_table *table = file->table;
+    const surf_decimal mark = choose_mark(file, index);
+    const cell_kind other = mark == SURF_DECIMAL_POINT ? CELL_COMMA : CELL_POINT;
+    if (mark == SURF_DECIMAL_AUTO)
+        doubt_mark(table, index);
+    else if (table->columns[index].counts[other] > 0)
+        find_fault(table, index, first_row_of(table, index, other, other),
+                   other == CELL_COMMA ? "this number has a decimal comma in a column of decimal "
+                                         "points; correct it, or see --decimal"
+                                       : "this number has a decimal point in a column of decimal "
+                                         "commas; correct it, or see --decimal");
+    else
+        read_as_thousands(table, index,
+                          mark == SURF_DECIMAL_POINT ? CELL_COMMA_OR_GROUP : CELL_POINT_OR_GROUP);
+}
+
+static surf_status give_marks(const settling *file, const char *list, surf_decimal mark,
+                              size_t *listed, surf_error *error) {
+    size_t count;
+    TRY(surf_table_find(file->table, list, listed, &count, error));
+    for (size_t i = 0; i < count; ++i)
+        file->given[listed[i]] = mark;
+    return SURF_OK;
+}
+
+surf_status settle_columns(surf_table *table, const surf_table_options *options,
+                           surf_error *error) {
+    settling file = {.table = table,
+                     .given = NEW(&table->memory, surf_decimal, table->column_count)};
+    size_t *listed = NEW(&table->memory, size_t, table->column_count);
+    if (table->memory.failed)
+        return out_of_memory(error);
+    for (size_t i = 0; i < table->column_count; ++i) {
+        const table_column *column = &table->columns[i];
+        TRY(choose_type(table, i, error));
+        find_stray_cell(table, i);
+        file.given[i] = options->decimal;
+        file.file_has_points |=
+            column->found.type == SURF_COLUMN_NUMBER && column->counts[CELL_POINT] > 0;
+        file.file_has_commas |=
+            column->found.type == SURF_COLUMN_NUMBER && column->counts[CELL_COMMA] > 0;
+    }
+    TRY(give_marks(&file, options->point_columns, SURF_DECIMAL_POINT, listed, error));
+    TRY(give_marks(&file, options->comma_columns, SURF_DECIMAL_COMMA, listed, error));
+    for (size_t i = 0; i < table->column_count; ++i)
+        settle_mark(&file, i);
+    return table->memory.failed ? out_of_memory(error) : SURF_OK;
+}
