@@ -44,9 +44,10 @@ set_target_properties(surf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PRO
 
 # The installed archive is one object in which only the surf_ names are global, so that no inner
 # name can clash with one of the program's.
+find_program(SURF_GNU_LINKER NAMES ${_CMAKE_TOOLCHAIN_PREFIX}ld.bfd ld REQUIRED)
 add_custom_command(
   OUTPUT surf.o
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation --whole-archive $<TARGET_FILE:surf_parts>
+  COMMAND ${SURF_GNU_LINKER} -r --force-group-allocation --whole-archive $<TARGET_FILE:surf_parts>
           -o surf.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* surf.o # C++ constants are "unique"
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=surf_* surf.o

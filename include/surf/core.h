@@ -50,6 +50,10 @@ typedef struct surf_notes {
  * Results do not depend on it. */
 SURF_API void surf_set_threads(size_t threads);
 
+/* Ends OpenBLAS's own threads, which libsurf never uses and which compete with its threads for the
+ * first tenth of a second. For the start of a program that has no other use for them. */
+SURF_API void surf_stop_blas_threads(void);
+
 /* The library's version, such as "0.1.0". This and the next two are static strings. */
 SURF_API const char *surf_version(void);
 

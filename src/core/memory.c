@@ -66,19 +66,17 @@ void arena_release(arena *memory) {
     }
 }
 
-void *buffer_reserve(buffer *bytes, size_t extra) {
-    if (bytes->data == NULL || extra > bytes->capacity - bytes->size) {
-        if (extra > PTRDIFF_MAX / 4)
-            return NULL;
-        const size_t capacity = greater(bytes->size + extra + CACHE_LINE, 2 * bytes->capacity);
-        void *grown = realloc(bytes->data, capacity);
-        if (grown == NULL)
-            return NULL;
-        prefer_huge_pages(grown, capacity);
-        bytes->data = grown;
-        bytes->capacity = capacity;
-    }
-    return (char *)bytes->data + bytes->size;
+bool buffer_grow(buffer *bytes, size_t extra) {
+    if (extra > PTRDIFF_MAX / 4)
+        return false;
+    const size_t capacity = greater(bytes->size + extra + CACHE_LINE, 2 * bytes->capacity);
+    void *grown = realloc(bytes->data, capacity);
+    if (grown == NULL)
+        return false;
+    prefer_huge_pages(grown, capacity);
+    bytes->data = grown;
+    bytes->capacity = capacity;
+    return true;
 }
 
 bool buffer_append(buffer *bytes, const void *source, size_t size) {

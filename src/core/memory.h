@@ -54,8 +54,14 @@ typedef struct buffer {
     size_t size, capacity;
 } buffer;
 
+bool buffer_grow(buffer *bytes, size_t extra);
+
 /* Returns room for `extra` bytes after the end, or NULL; the caller adds what it used to `size`. */
-void *buffer_reserve(buffer *bytes, size_t extra);
+static inline void *buffer_reserve(buffer *bytes, size_t extra) {
+    const bool has_room = bytes->data != NULL && extra <= bytes->capacity - bytes->size;
+    return has_room || buffer_grow(bytes, extra) ? (char *)bytes->data + bytes->size : NULL;
+}
+
 bool buffer_append(buffer *bytes, const void *source, size_t size);
 void buffer_release(buffer *bytes);
 

@@ -147,7 +147,7 @@ static void prepare_rules(reader *source) {
     while (na != NULL && na[count] != NULL)
         ++count;
     double *numbers = NEW(&source->scratch, double, count);
-    source->rules = (scan_rules){source->table, na, numbers, 0, source->options->keep_empty_rows};
+    source->rules = (scan_rules){source->table, na, numbers, 0, NULL, source->options->keep_empty_rows};
     for (size_t i = 0; numbers != NULL && i < count; ++i)
         if (is_number(read_numeral((field){na[i], na[i] + strlen(na[i]), false},
                                    &numbers[source->rules.na_number_count])))
@@ -168,6 +168,9 @@ static surf_status prepare_scans(reader *source) {
     table->store.slots = table->column_count;
     for (size_t i = 0; i < count; ++i)
         table->columns[listed[i]].verbatim_slot = table->store.slots++;
+    for (size_t i = table->column_count, next = i; i-- > 0;)
+        listed[i] = next = table->columns[i].verbatim_slot != 0 ? i : next;
+    source->rules.next_verbatim = listed;
     for (size_t i = 0; i < source->workers; ++i) {
         scan *result = &source->scans[i];
         result->store.slots = table->store.slots;

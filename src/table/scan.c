@@ -13,13 +13,13 @@ typedef struct row {
 } row;
 
 /* Most cells are a plain number, perhaps in quotes, and are read with no search for their end.
- * Returns CELL_TEXT, and leaves the cursor, for any other. */
-static cell_kind take_plain_number(cursor *text, char delimiter, double *value) {
-    const char *const end = text->end;
-    if (end - text->at < 3)
-        return CELL_TEXT;
-    const bool quoted = *text->at == '"';
-    const char *const start = text->at + quoted;
+ * Returns the delimiter or line break after it, or NULL for any other cell. */
+static inline const char *read_plain_number(const char *at, const char *end, char delimiter, double *value,
+                                            unsigned char *kind) {
+    if (end - at < 3)
+        return NULL;
+    const bool quoted = *at == '"';
+    const char *const start = at + quoted;
     const char *const digits = start + (*start == '-');
     const char *mark = digits;
     while (mark < end - 1 && is_digit(*mark))
@@ -28,20 +28,39 @@ static cell_kind take_plain_number(cursor *text, char delimiter, double *value) 
     const char *const after = mark == digits ? NULL : parse_double(start, end, decimal, value);
     if (after == NULL || end - after <= quoted || (quoted && *after != '"') || isinf(*value) ||
         (after[quoted] != delimiter && !is_line_break(after[quoted])) || after[-1] == ',')
-        return CELL_TEXT;
-    text->at = after + quoted;
-    if (*mark != decimal)
-        return CELL_WHOLE;
-    const bool only_digits = after - mark == 4 && is_digit(mark[1]) && is_digit(mark[2]);
-    return kind_of_mark(decimal, digits, (size_t)(mark - digits), only_digits ? 3 : 0);
+        return NULL;
+    const bool three_digits = after - mark == 4 && is_digit(mark[1]) && is_digit(mark[2]);
+    *kind = (unsigned char)(*mark != decimal ? CELL_WHOLE
+                                             : kind_of_mark(decimal, digits, (size_t)(mark - digits), three_digits ? 3 : 0));
+    return after + quoted;
 }
 
-static field_end end_plain_number(cursor *text, char delimiter) {
-    if (delimiter != ALIGNED)
-        return end_field(text);
-    while (text->at < text->end && (*text->at == ' ' || *text->at == '\t'))
-        ++text->at;
-    return text->at < text->end && !is_line_break(*text->at) ? NEXT_FIELD : end_field(text);
+/* Takes plain numbers into the columns from `*column` up to `limit`, for as long as they last. */
+static field_end take_plain_numbers(cursor *text, char delimiter, size_t *column, size_t limit, row *cells) {
+    /* In locals, because a store of a kind could alias anything. */
+    const char *at = text->at;
+    const char *const end = text->end;
+    double *const values = cells->values;
+    unsigned char *const kinds = cells->kinds;
+    size_t next = *column;
+    bool ended = false;
+    while (next < limit && !ended) {
+        const char *after = read_plain_number(at, end, delimiter, values + next, kinds + next);
+        if (after == NULL)
+            break;
+        ++next;
+        at = after + (*after == delimiter);
+        ended = *after != delimiter;
+        if (delimiter == ALIGNED) {
+            while (at < end && (*at == ' ' || *at == '\t'))
+                ++at;
+            ended = at == end || is_line_break(*at);
+        }
+    }
+    cells->blank &= next == *column;
+    *column = next;
+    text->at = at;
+    return ended ? end_field(text) : NEXT_FIELD;
 }
 
 static void keep_text(scan *result, row *cells, size_t slot, cell_kind kind, field text) {
@@ -74,17 +93,12 @@ static size_t take_cells(const scan_rules *rules, cursor *text, row *cells, scan
     const surf_table *table = rules->table;
     const char delimiter = table->delimiter;
     const size_t columns = table->column_count;
-    const bool any_verbatim = result->store.slots > columns;
     field_end end = NEXT_FIELD;
     size_t fields = 0;
-    for (; end == NEXT_FIELD && fields < columns; ++fields) {
-        const cell_kind kind = any_verbatim && table->columns[fields].verbatim_slot != 0
-                                   ? CELL_TEXT
-                                   : take_plain_number(text, delimiter, &cells->values[fields]);
-        cells->kinds[fields] = (unsigned char)kind;
-        cells->blank &= kind == CELL_TEXT;
-        end = kind == CELL_TEXT ? take_any_cell(rules, text, fields, cells, result)
-                                : end_plain_number(text, delimiter);
+    while (end == NEXT_FIELD && fields < columns) {
+        end = take_plain_numbers(text, delimiter, &fields, rules->next_verbatim[fields], cells);
+        if (end == NEXT_FIELD && fields < columns)
+            end = take_any_cell(rules, text, fields++, cells, result);
     }
     while (end == NEXT_FIELD) {
         field extra;

@@ -19,6 +19,7 @@ typedef struct scan_rules {
     const char *const *na;
     const double *na_numbers; /* those of them that are numbers, in any spelling */
     size_t na_number_count;
+    const size_t *next_verbatim; /* for each column, the first from there on, or the end */
     bool keep_empty_rows;
 } scan_rules;
 

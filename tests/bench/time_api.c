@@ -98,6 +98,7 @@ static void time_points(char **arguments, report *times) {
 
 int main(int argc, char **argv) {
     command_name = "time-api";
+    surf_stop_blas_threads();
     report *times = report_new();
     const char *job = argc > 2 ? argv[1] : "";
     if (strcmp(job, "read") == 0)

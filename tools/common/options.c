@@ -218,6 +218,7 @@ char **parse_command_line(const command *self, int argc, char **argv) {
              argv[(size_t)optind + self->most_arguments], self->name, self->usage);
     if (arguments < self->least_arguments)
         stop(EXIT_WRONG_CALL, "A file is missing; the usage is %s %s.", self->name, self->usage);
+    surf_stop_blas_threads();
     surf_set_threads(threads);
     return argv + optind;
 }
