@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(libsurf VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Radial basis function networks and supertoroids")
 
-option(SURF_TOOLS "Build the commands" ON)
+option(SURF_PICTURE "Build the picture library (needs libpng)" ON)
+option(SURF_TOOLS "Build the commands (needs the picture library)" ${SURF_PICTURE})
 option(SURF_TESTS "Build the tests, examples and benchmarks (needs cmocka)" OFF)
 option(SURF_STRICT "Treat warnings as errors" OFF)
 option(SURF_FUZZ "Link the fuzz targets with libFuzzer, and build no other tests" OFF)

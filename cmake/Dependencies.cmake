@@ -5,6 +5,9 @@ include(CMakePushCheckState)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SURF_PACKAGES REQUIRED sleef jansson zlib)
+if(SURF_PICTURE)
+  pkg_check_modules(SURF_PNG REQUIRED libpng)
+endif()
 find_path(SURF_FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 
 # CMake finds the Fortran interfaces, under BLA_VENDOR. The C interfaces may be in the same

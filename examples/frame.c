@@ -10,7 +10,7 @@ int main(void) {
     surf_error error;
     if (surf_supertoroid_point(&shape, 0, 0, point, normal, &error) != SURF_OK ||
         surf_supertoroid_mesh(&shape, NULL, &mesh, &error) != SURF_OK ||
-        surf_mesh_write(mesh, "frame.obj", &error) != SURF_OK) {
+        surf_mesh_write(mesh, "frame.obj", NULL, &error) != SURF_OK) {
         puts(error.message);
         surf_mesh_free(mesh);
         return 1;

@@ -6,7 +6,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . ../src)
 target_include_directories(test_support SYSTEM PUBLIC ${SURF_INCLUDES})
-target_link_libraries(test_support PUBLIC surf_parts PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC surf_picture_parts PkgConfig::CMOCKA)
 
 # Each test runs in a folder of its own. The exit status 77 is a skip.
 function(surf_add_test name environment)
@@ -37,7 +37,7 @@ if(SURF_FUZZ)
 endif()
 
 # These reach the vector kernels, and run once for each instruction set.
-set(for_each_variant "^(simd/.*|model/predict|rbf/least_squares|rbf/kmeans|supertoroid/points)$")
+set(for_each_variant "^(simd/.*|model/predict|rbf/least_squares|rbf/kmeans|supertoroid/points|supertoroid/queries)$")
 
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source IN LISTS tests)

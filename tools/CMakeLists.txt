@@ -1,7 +1,7 @@
 file(GLOB common CONFIGURE_DEPENDS common/*.c)
 add_library(surf_commands STATIC ${common})
 target_include_directories(surf_commands PUBLIC .)
-target_link_libraries(surf_commands PUBLIC surf_parts)
+target_link_libraries(surf_commands PUBLIC surf_picture_parts)
 
 # The library is linked in, so the commands run from any prefix.
 foreach(name rbf-fit rbf-predict supertorus)

@@ -1,57 +1,97 @@
-/* supertorus: writes the mesh of a supertoroid. */
-#include "common/command.h"
+/* supertorus: writes the mesh of a supertoroid, measures it, or answers queries. */
+#include "common/report.h"
+#include "common/shape_request.h"
+#include "common/tables.h"
 
-static void settle_scale(number_list scale, surf_supertoroid *shape) {
-    if (scale.count == 2 || scale.count > 3)
-        stop(EXIT_WRONG_CALL, "--scale takes one number or three, as K or X,Y,Z.");
-    for (size_t axis = 0; scale.count > 0 && axis < 3; ++axis)
-        shape->scale[axis] = scale.values[axis % scale.count];
+static void print_info(const surf_mesh_job *job, const surf_measures *measures, bool json) {
+    report *entries = report_new();
+    report_number(entries, "a", job->shape.a);
+    report_number(entries, "b", job->shape.b);
+    report_number(entries, "s", job->shape.s);
+    report_number(entries, "t", job->shape.t);
+    report_numbers(entries, "scale", job->shape.scale, 3);
+    report_number(entries, "volume", measures->volume);
+    report_number(entries, "area", measures->area);
+    report_numbers(entries, "centroid", measures->centroid, 3);
+    report_numbers(entries, "inertia", measures->inertia, 3);
+    report_print(entries, json);
 }
 
-static size_t segment_count(double count) {
-    if (count < 4 || count > 1e15 || count != floor(count))
-        stop(EXIT_WRONG_CALL, "--segments must be whole numbers from 4 up, not %g.", count);
-    return (size_t)count;
+static void answer_queries(const surf_supertoroid *shape, surf_matrix points) {
+    surf_solid *solid;
+    surf_contact *contacts = allocate(points.rows + 1, sizeof *contacts);
+    double *inside = allocate(points.rows, sizeof *inside);
+    check(surf_solid_new(shape, &solid, &failure));
+    check(surf_solid_closest(solid, points, contacts, &failure));
+    for (size_t i = 0; i < points.rows; ++i)
+        inside[i] = isnan(contacts[i].distance) ? (double)NAN : contacts[i].distance < 0;
+    const size_t stride = sizeof *contacts / sizeof(double);
+    const surf_csv_column columns[] = {{"inside", inside, 1, NULL},
+                                       {"distance", &contacts->distance, stride, NULL},
+                                       {"closest_x", &contacts->point[0], stride, NULL},
+                                       {"closest_y", &contacts->point[1], stride, NULL},
+                                       {"closest_z", &contacts->point[2], stride, NULL},
+                                       {"normal_x", &contacts->normal[0], stride, NULL},
+                                       {"normal_y", &contacts->normal[1], stride, NULL},
+                                       {"normal_z", &contacts->normal[2], stride, NULL}};
+    check(surf_table_write("-", columns, sizeof columns / sizeof *columns, points.rows, &failure));
+    surf_solid_free(solid);
+}
+
+static void run_one(shape_request *given, bool info, bool json, const char *query) {
+    if (given->file.output == NULL && !info && query == NULL)
+        given->file.output = "-";
+    if (is_standard_stream(given->file.output) + info + (query != NULL) > 1)
+        stop(EXIT_WRONG_CALL, "Only one of the mesh, --info and --query can have standard output.");
+    if (query != NULL && !isnan(given->sweep) && given->sweep != 360)
+        stop(EXIT_WRONG_CALL, "--query works on the whole ring; leave out --sweep.");
+    check_output(given->file.output, &query, 1);
+    const surf_mesh_job job = settle_shape(given);
+    surf_measures measures;
+    if (info)
+        check(surf_supertoroid_measure(&job.shape, job.tessellation->piece, &measures, &failure));
+    const surf_matrix points = query != NULL ? read_points(query) : (surf_matrix){0};
+    if (job.path != NULL)
+        check(surf_supertoroid_write(&job, 1, NULL, &failure));
+    else if (job.shape.a == 1 || job.shape.b == 1)
+        note("With a radius of 1 the hole closes.");
+    if (info)
+        print_info(&job, &measures, json);
+    if (query != NULL)
+        answer_queries(&job.shape, points);
 }
 
 int main(int argc, char **argv) {
-    surf_supertoroid shape = surf_supertoroid_defaults();
-    shape.b = NAN;
-    const char *output = "-";
-    number_list scale = {0};
-    number_list segments = {0};
+    shape_request given = no_shape_request();
+    bool info = false;
+    bool json = false;
+    const char *query = NULL;
+    const char *batch = NULL;
     /* clang-format off */
-    const command_option options[] = {
-        {"o,output", "MESH", OPTION_TEXT, &output, "write the mesh here (standard output)", NULL},
-        {"a", "A", OPTION_NUMBER, &shape.a, "the ring's radius in x, in tube radii (3)", NULL},
-        {"b", "B", OPTION_NUMBER, &shape.b, "the same in y (A)", NULL},
-        {"s", "S", OPTION_NUMBER, &shape.s, "the tube's exponent: near 0 square, 1 round, 2 a diamond (1)", NULL},
-        {"t", "T", OPTION_NUMBER, &shape.t, "the ring's exponent (1)", NULL},
-        {"scale", "K|X,Y,Z", OPTION_NUMBERS, &scale, "multiply the lengths", NULL},
-        {"segments", "NU,NV", OPTION_NUMBERS, &segments, "round the tube and round the ring (32,64)", NULL},
+    const command_option modes[] = {
+        {"info", NULL, OPTION_FLAG, &info, "print the volume, area, centroid and inertia", NULL},
+        {"json", NULL, OPTION_FLAG, &json, "print them as JSON", NULL},
+        {"query", "POINTS", OPTION_TEXT, &query, "print the signed distance and closest point for each row", NULL},
+        {"batch", "JOBS", OPTION_TEXT, &batch, "write a mesh for each row; columns are named as the options", NULL},
         {0}};
     /* clang-format on */
-    const command self = {.name = "supertorus",
-                          .usage = "[-o MESH] [OPTIONS]",
-                          .summary = "Writes a closed mesh of Barr's supertoroid, as OBJ.",
-                          .example = "supertorus -a 3 -b 2 -s 0.2 -t 0.2 -o frame.obj",
-                          .options = options};
+    const command self = {
+        .name = "supertorus",
+        .usage = "[-o MESH] [OPTIONS]",
+        .summary = "Writes a closed mesh of Barr's supertoroid.",
+        .example =
+            "supertorus --size 200,150,12 --wall 20 -s 0.3 -t 0.1 --tolerance 0.05 -o frame.stl",
+        .options = shape_options(&given, modes),
+        .table_options = table_options};
     parse_command_line(&self, argc, argv);
-    shape.b = isnan(shape.b) ? shape.a : shape.b;
-    settle_scale(scale, &shape);
-    surf_tessellation tessellation = surf_tessellation_defaults();
-    tessellation.notes = command_notes;
-    if (segments.count > 0 && segments.count != 2)
-        stop(EXIT_WRONG_CALL, "--segments takes two numbers, as NU,NV.");
-    if (segments.count == 2) {
-        tessellation.tube_segments = segment_count(segments.values[0]);
-        tessellation.ring_segments = segment_count(segments.values[1]);
-    }
-    check_output(output, NULL, 0);
-
-    const surf_mesh *mesh;
-    check(surf_supertoroid_mesh(&shape, &tessellation, &mesh, &failure));
-    check(surf_mesh_write(mesh, output, &failure));
-    surf_mesh_free(mesh);
+    if (json && !info)
+        stop(EXIT_WRONG_CALL, "--json is for the report of --info, and cannot share standard "
+                              "output with a mesh or table.");
+    if (batch != NULL && (info || query != NULL || given.file.output != NULL))
+        stop(EXIT_WRONG_CALL, "--batch cannot go with -o, --info or --query.");
+    if (batch != NULL)
+        run_batch(batch, &given);
+    else
+        run_one(&given, info, json, query);
     return finish();
 }

@@ -39,9 +39,37 @@ SURF_API surf_status surf_supertoroid_points(const surf_supertoroid *shape, cons
                                              const double *v, size_t count, double *points,
                                              double *normals, surf_error *error);
 
+/* P_u and P_v. At a quarter turn, an exponent below 1 makes one part of a derivative infinite. */
+SURF_API surf_status surf_supertoroid_derivatives(const surf_supertoroid *shape, double u, double v,
+                                                  double along_u[3], double along_v[3],
+                                                  surf_error *error);
+
+/* Sets the scale so that the whole ring fills a box of this size. With a `wall` above 0, it also
+ * sets a and b so that the tube is that wide. */
+SURF_API surf_status surf_supertoroid_resize(surf_supertoroid *shape, const double size[3],
+                                             double wall, surf_error *error);
+
+/* A capped part of the ring. Zeros are the whole of it. */
+typedef struct surf_piece {
+    double sweep; /* the polar angle, in degrees from the x axis; a multiple of 90 unless a = b */
+    double legs;  /* the length of a straight tube at each end; needs a multiple of 90 */
+} surf_piece;
+
+typedef struct surf_measures {
+    double volume, area;
+    double centroid[3];
+    double inertia[3]; /* Ixx, Iyy and Izz about the centroid, at unit density */
+} surf_measures;
+
+SURF_API surf_status surf_supertoroid_measure(const surf_supertoroid *shape, surf_piece piece,
+                                              surf_measures *measures, surf_error *error);
+
 typedef struct surf_tessellation {
     size_t size;
-    size_t tube_segments, ring_segments; /* at least 4; 0 takes 32 and 64 */
+    size_t tube_segments, ring_segments; /* at least 4; 0 takes 32, and 64 to a turn */
+    double tolerance; /* in place of segments: the largest distance from surface to mesh */
+    surf_piece piece;
+    bool texture;
     surf_notes notes;
 } surf_tessellation;
 
@@ -56,6 +84,46 @@ static inline surf_tessellation surf_tessellation_defaults(void) {
 SURF_API surf_status surf_supertoroid_mesh(const surf_supertoroid *shape,
                                            const surf_tessellation *options, const surf_mesh **mesh,
                                            surf_error *error);
+
+/* Either of the options may be NULL. */
+typedef struct surf_mesh_job {
+    surf_supertoroid shape;
+    const surf_tessellation *tessellation;
+    const char *path;
+    const surf_mesh_options *file;
+} surf_mesh_job;
+
+/* Checks every job, and then makes and writes their meshes in parallel. On failure, `failed` (if
+ * not NULL) is the first job at fault. */
+SURF_API surf_status surf_supertoroid_write(const surf_mesh_job *jobs, size_t count, size_t *failed,
+                                            surf_error *error);
+
+/* A whole supertoroid, prepared for queries. Threads can share it; the caller frees it. */
+typedef struct surf_solid surf_solid;
+SURF_API surf_status surf_solid_new(const surf_supertoroid *shape, surf_solid **solid,
+                                    surf_error *error);
+SURF_API void surf_solid_free(surf_solid *solid);
+
+/* False on the surface itself. */
+SURF_API bool surf_solid_contains(const surf_solid *solid, const double point[3]);
+
+typedef struct surf_contact {
+    double distance;
+    double point[3], normal[3]; /* on the surface, and outward */
+} surf_contact;
+
+/* The nearest point of the surface to each row of three coordinates; the distance is negative
+ * inside. A row that is not finite gives NaN. */
+SURF_API surf_status surf_solid_closest(const surf_solid *solid, surf_matrix points,
+                                        surf_contact *contacts, surf_error *error);
+
+/* Whether the ray meets the surface. The first hit's distance is in lengths of `direction`. */
+SURF_API bool surf_solid_hit(const surf_solid *solid, const double origin[3],
+                             const double direction[3], surf_contact *hit);
+
+/* `count` triples of random points, uniform by area, and their normals; either may be NULL. */
+SURF_API void surf_solid_scatter(const surf_solid *solid, size_t count, uint64_t seed,
+                                 double *points, double *normals);
 
 #ifdef __cplusplus
 }

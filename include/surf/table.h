@@ -34,6 +34,8 @@ typedef struct surf_table_options {
     const char *encoding;                      /* as iconv names it; NULL is UTF-8 */
     bool keep_empty_rows; /* between others, where they hold a place; blank lines still go */
     const char *verbatim; /* the columns for which surf_table_text is wanted */
+    bool
+        literal; /* for a list of jobs: every column is verbatim, and no row is units or a footer */
     surf_notes notes;
 } surf_table_options;
 
@@ -53,6 +55,9 @@ SURF_API void surf_table_free(surf_table *table);
 
 SURF_API size_t surf_table_rows(const surf_table *table);
 SURF_API size_t surf_table_columns(const surf_table *table);
+
+/* The line of the file on which a row starts, from 1; 0 if there is no such row. */
+SURF_API size_t surf_table_line(const surf_table *table, size_t row);
 
 /* Names are distinct. A column that has none is called column_1, column_2 and so on. */
 SURF_API const char *surf_table_name(const surf_table *table, size_t column);

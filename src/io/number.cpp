@@ -3,7 +3,8 @@
 #include <charconv>
 #include <fast_float/fast_float.h>
 
-__attribute__((flatten)) const char *parse_double(const char *text, const char *end, char decimal_mark, double *value) {
+__attribute__((flatten)) const char *parse_double(const char *text, const char *end,
+                                                  char decimal_mark, double *value) {
     const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
     const auto result = fast_float::from_chars_advanced(text, end, *value, options);
     return result.ec == std::errc::invalid_argument ? nullptr : result.ptr;

@@ -35,7 +35,8 @@ void linalg_leave(thread_settings before) {
 }
 
 void surf_stop_blas_threads(void) {
-    if (blas_thread_shutdown_ == NULL || openblas_get_num_threads == NULL || openblas_get_num_threads() == 1)
+    if (blas_thread_shutdown_ == NULL || openblas_get_num_threads == NULL ||
+        openblas_get_num_threads() == 1)
         return;
     const thread_settings before = parallel_claim_threads();
     openblas_set_num_threads(1);

@@ -1,6 +1,5 @@
 #include "mesh/grid.h"
 
-#include "core/error.h"
 #include "core/parallel.h"
 
 typedef struct grid {
@@ -26,8 +25,10 @@ static void connect_cell(const uint32_t rows[2], const uint32_t columns[2], size
 
 static void fill_side(const grid *job, const grid_span *span, size_t end, bool with_positions) {
     double *positions = job->builder->positions + 3 * job->columns.line_count * span->lines[end];
+    const size_t first = job->columns.side_count * span->sides[end];
+    double *texture = job->builder->texture;
     job->fill(job->context, span->sides[end], with_positions ? positions : NULL,
-              job->builder->normals + 3 * job->columns.side_count * span->sides[end]);
+              job->builder->normals + 3 * first, texture != NULL ? texture + 2 * first : NULL);
 }
 
 static void mesh_row(void *context, size_t task, size_t worker) {
@@ -51,14 +52,18 @@ static void mesh_row(void *context, size_t task, size_t worker) {
     }
 }
 
-surf_status mesh_grid(grid_axis rows, grid_axis columns, grid_row *fill, const void *context,
-                      mesh_builder **builder, surf_error *error) {
+mesh_size grid_size(grid_axis rows, grid_axis columns) {
+    return (mesh_size){.vertices = (double)rows.line_count * (double)columns.line_count,
+                       .normals = (double)rows.side_count * (double)columns.side_count,
+                       .triangles = 2 * (double)rows.span_count * (double)columns.span_count};
+}
+
+void mesh_grid(grid_axis rows, grid_axis columns, grid_row *fill, const void *context,
+               mesh_builder *builder) {
     const size_t cells = rows.span_count * columns.span_count;
-    TRY(mesh_new(rows.line_count * columns.line_count, rows.side_count * columns.side_count,
-                 2 * cells, builder, error));
-    grid job = {rows, columns, fill, context, *builder};
+    builder->mesh.quad_count = cells;
+    grid job = {rows, columns, fill, context, builder};
     parallel_run((parallel_loop){rows.span_count,
-                                 parallel_workers(rows.span_count, 100 * (double)cells), mesh_row,
+                                 parallel_workers(rows.span_count, 50 * (double)cells), mesh_row,
                                  NULL, &job});
-    return SURF_OK;
 }

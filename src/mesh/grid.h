@@ -16,12 +16,15 @@ typedef struct grid_axis {
     size_t span_count, line_count, side_count;
 } grid_axis;
 
-/* Writes the positions and normals along one side of the rows. `positions` is NULL if another
- * side of the same line writes them. */
-typedef void grid_row(const void *context, size_t side, double *positions, double *normals);
+/* Writes the positions, normals and texture coordinates along one side of the rows. `positions` is
+ * NULL if another side of the same line writes them, and `texture` if the mesh has none. */
+typedef void grid_row(const void *context, size_t side, double *positions, double *normals,
+                      double *texture);
 
-/* Faces look along (the direction of rising columns) x (the direction of rising rows). */
-surf_status mesh_grid(grid_axis rows, grid_axis columns, grid_row *fill, const void *context,
-                      mesh_builder **builder, surf_error *error);
+mesh_size grid_size(grid_axis rows, grid_axis columns);
+
+/* Fills the start of a mesh. Faces look along (rising columns) x (rising rows). */
+void mesh_grid(grid_axis rows, grid_axis columns, grid_row *fill, const void *context,
+               mesh_builder *builder);
 
 #endif

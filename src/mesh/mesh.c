@@ -4,26 +4,30 @@
 
 #include <unistd.h>
 
-surf_status check_mesh_size(double vertices, double normals, double triangles, surf_error *error) {
+surf_status check_mesh_size(mesh_size size, surf_error *error) {
     const double bytes =
-        3 * sizeof(double) * (vertices + normals) + 6 * sizeof(uint32_t) * triangles;
+        sizeof(double) * (3 * size.vertices + (size.textured ? 5 : 3) * size.normals) +
+        6 * sizeof(uint32_t) * size.triangles;
     const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (vertices <= INT32_MAX && normals <= INT32_MAX && bytes <= 0.75 * memory)
+    if (size.vertices <= INT32_MAX && size.normals <= INT32_MAX && bytes <= 0.75 * memory)
         return SURF_OK;
-    return FAIL(
-        error, SURF_BAD_ARGUMENT,
-        "A mesh of %.3g triangles needs %.3g GB, which is too large for this machine or for "
-        "32-bit indices; ask for fewer --segments.",
-        triangles, bytes / 1e9);
+    return FAIL(error, SURF_BAD_ARGUMENT,
+                "A mesh of %.3g triangles or more needs %.3g GB, which is too large for this "
+                "machine or for "
+                "32-bit indices; ask for fewer --segments or a larger --tolerance.",
+                size.triangles, bytes / 1e9);
 }
 
-surf_status mesh_new(size_t vertices, size_t normals, size_t triangles, mesh_builder **builder,
-                     surf_error *error) {
-    TRY(check_mesh_size((double)vertices, (double)normals, (double)triangles, error));
+surf_status mesh_new(mesh_size size, mesh_builder **builder, surf_error *error) {
+    TRY(check_mesh_size(size, error));
+    const size_t vertices = (size_t)size.vertices;
+    const size_t normals = (size_t)size.normals;
+    const size_t triangles = (size_t)size.triangles;
     arena memory = {0};
     *builder = NEW(&memory, mesh_builder, 1);
     mesh_builder made = {.positions = NEW(&memory, double, 3 * vertices),
                          .normals = NEW(&memory, double, 3 * normals),
+                         .texture = size.textured ? NEW(&memory, double, 2 * normals) : NULL,
                          .triangles = NEW(&memory, uint32_t, 3 * triangles)};
     made.normal_indices =
         normals == vertices ? made.triangles : NEW(&memory, uint32_t, 3 * triangles);
@@ -31,8 +35,9 @@ surf_status mesh_new(size_t vertices, size_t normals, size_t triangles, mesh_bui
         arena_release(&memory);
         return out_of_memory(error);
     }
-    made.mesh = (surf_mesh){vertices, made.positions, triangles,          made.triangles,
-                            normals,  made.normals,   made.normal_indices};
+    made.mesh = (surf_mesh){vertices, made.positions, triangles,           made.triangles,
+                            normals,  made.normals,   made.normal_indices, made.texture,
+                            0};
     made.memory = memory;
     **builder = made;
     return SURF_OK;

@@ -1,81 +1,63 @@
-/* Wavefront OBJ. Positions are exact; normals have the digits of a float. */
+/* Wavefront OBJ. Positions are exact; the rest has the digits of a float. */
 #include "core/error.h"
 #include "io/number.h"
-#include "io/output.h"
+#include "mesh/formats.h"
 
-#include <string.h>
-#include <surf/mesh.h>
+enum { VECTOR_ROOM = 8 + 3 * NUMBER_ROOM, FACE_ROOM = 140 + NUMBER_ROOM };
 
-enum { VECTOR_ROOM = 4 + 3 * NUMBER_ROOM, FACE_ROOM = 128 };
+static char *put_float(char *end, double value) {
+    *end++ = ' ';
+    return format_float(end, (float)value + 0.0F);
+}
 
-static bool format_positions(const void *context, size_t first, size_t count, buffer *bytes) {
-    const surf_mesh *mesh = context;
-    char *const start = buffer_reserve(bytes, count * VECTOR_ROOM);
-    if (start == NULL)
-        return false;
-    char *end = start;
-    for (size_t i = first; i < first + count; ++i) {
-        *end++ = 'v';
-        for (size_t axis = 0; axis < 3; ++axis) {
-            *end++ = ' ';
-            end = format_double(end, mesh->positions[3 * i + axis]);
-        }
-        *end++ = '\n';
+static char *put_position(const mesh_view *view, size_t index, char *end) {
+    double position[3];
+    store_vector(position, position_of(view, index));
+    *end++ = 'v';
+    for (size_t axis = 0; axis < 3; ++axis) {
+        *end++ = ' ';
+        end = format_double(end, position[axis]);
     }
-    bytes->size += (size_t)(end - start);
-    return true;
+    return put_bytes(end, "\n", 1);
 }
 
-static bool format_normals(const void *context, size_t first, size_t count, buffer *bytes) {
-    const surf_mesh *mesh = context;
-    char *const start = buffer_reserve(bytes, count * VECTOR_ROOM);
-    if (start == NULL)
-        return false;
-    char *end = start;
-    for (size_t i = first; i < first + count; ++i) {
-        *end++ = 'v';
-        *end++ = 'n';
-        for (size_t axis = 0; axis < 3; ++axis) {
-            *end++ = ' ';
-            end = format_float(end, (float)mesh->normals[3 * i + axis] + 0.0F);
-        }
-        *end++ = '\n';
+static char *put_texture(const mesh_view *view, size_t index, char *end) {
+    const double *texture = view->mesh.texture + 2 * index;
+    return put_bytes(put_float(put_float(put_bytes(end, "vt", 2), texture[0]), texture[1]), "\n",
+                     1);
+}
+
+static char *put_normal(const mesh_view *view, size_t index, char *end) {
+    const vector3 normal = oriented(view, view->mesh.normals + 3 * index);
+    end = put_float(put_bytes(end, "vn", 2), normal.x);
+    return put_bytes(put_float(put_float(end, normal.y), normal.z), "\n", 1);
+}
+
+static char *put_face(const mesh_view *view, size_t face, char *end) {
+    const surf_mesh *mesh = &view->mesh;
+    size_t corners[4];
+    const size_t count = face_corners(view, face, corners);
+    *end++ = 'f';
+    for (size_t i = 0; i < count; ++i) {
+        end = format_count(put_bytes(end, " ", 1), (size_t)mesh->triangles[corners[i]] + 1);
+        if (mesh->texture == NULL && !view->with_normals)
+            continue;
+        const size_t number = (size_t)mesh->normal_indices[corners[i]] + 1;
+        *end++ = '/';
+        if (mesh->texture != NULL)
+            end = format_count(end, number);
+        if (view->with_normals)
+            end = format_count(put_bytes(end, "/", 1), number);
     }
-    bytes->size += (size_t)(end - start);
-    return true;
+    return put_bytes(end, "\n", 1);
 }
 
-static bool format_faces(const void *context, size_t first, size_t count, buffer *bytes) {
-    const surf_mesh *mesh = context;
-    char *const start = buffer_reserve(bytes, count * FACE_ROOM);
-    if (start == NULL)
-        return false;
-    char *end = start;
-    for (size_t i = first; i < first + count; ++i) {
-        *end++ = 'f';
-        for (size_t corner = 3 * i; corner < 3 * i + 3; ++corner) {
-            *end++ = ' ';
-            end = format_count(end, (size_t)mesh->triangles[corner] + 1);
-            if (mesh->normal_count > 0) {
-                *end++ = '/';
-                *end++ = '/';
-                end = format_count(end, (size_t)mesh->normal_indices[corner] + 1);
-            }
-        }
-        *end++ = '\n';
-    }
-    bytes->size += (size_t)(end - start);
-    return true;
-}
-
-static surf_status write_obj(const surf_mesh *mesh, output *file, surf_error *error) {
-    TRY(output_records(file, mesh->vertex_count, VECTOR_ROOM, format_positions, mesh, error));
-    TRY(output_records(file, mesh->normal_count, VECTOR_ROOM, format_normals, mesh, error));
-    return output_records(file, mesh->triangle_count, FACE_ROOM, format_faces, mesh, error);
-}
-
-surf_status surf_mesh_write(const surf_mesh *mesh, const char *path, surf_error *error) {
-    output file;
-    TRY(output_open(&file, path, error));
-    return output_close(&file, write_obj(mesh, &file, error), error);
+surf_status write_obj(const mesh_view *view, output *file, surf_error *error) {
+    const surf_mesh *mesh = &view->mesh;
+    TRY(write_records(file, view, mesh->vertex_count, VECTOR_ROOM, put_position, error));
+    if (mesh->texture != NULL)
+        TRY(write_records(file, view, mesh->normal_count, VECTOR_ROOM, put_texture, error));
+    if (view->with_normals)
+        TRY(write_records(file, view, mesh->normal_count, VECTOR_ROOM, put_normal, error));
+    return write_records(file, view, face_count(view), FACE_ROOM, put_face, error);
 }

@@ -36,7 +36,7 @@ typedef struct curve_block {
     /* (C(angle, 2 - e), S(angle, 2 - e)) times `normal_scale`, which makes the larger part 1.
      * Where the curve has a corner, it is the normal on the side of the greater angle. */
     double normal_x[CURVE_BLOCK], normal_y[CURVE_BLOCK], normal_scale[CURVE_BLOCK];
-    double sine_squared[CURVE_BLOCK];
+    double cosine[CURVE_BLOCK], sine[CURVE_BLOCK]; /* without their signs */
 } curve_block;
 
 /* squared[i * stride + k] = |points[i] - packed[k]|^2, for dense rows of `points`. */

@@ -69,3 +69,37 @@ surf_status surf_supertoroid_point(const surf_supertoroid *shape, double u, doub
                                    double point[3], double normal[3], surf_error *error) {
     return surf_supertoroid_points(shape, &u, &v, 1, point, normal, error);
 }
+
+/* The derivatives of C and S: -e |cos|^(e-1) sin and e |sin|^(e-1) cos. */
+static curve_point with_slopes(double angle, double exponent, double slopes[2]) {
+    curve_block curve;
+    evaluate_curve(&angle, 1, exponent, true, &curve);
+    const double cosine = copysign(curve.cosine[0], curve.x[0]);
+    const double sine = copysign(curve.sine[0], curve.y[0]);
+    slopes[0] =
+        isfinite(angle) ? -exponent * pow(curve.cosine[0], exponent - 1) * sine : (double)NAN;
+    slopes[1] =
+        isfinite(angle) ? exponent * pow(curve.sine[0], exponent - 1) * cosine : (double)NAN;
+    return curve_at(&curve, 0);
+}
+
+/* A factor of 0 wins over an infinite slope. */
+static double times_slope(double factor, double slope) {
+    return factor == 0 && !isnan(slope) ? 0 : factor * slope + 0.0;
+}
+
+surf_status surf_supertoroid_derivatives(const surf_supertoroid *shape, double u, double v,
+                                         double along_u[3], double along_v[3], surf_error *error) {
+    TRY(surf_supertoroid_check(shape, error));
+    double tube_slopes[2];
+    double ring_slopes[2];
+    const curve_point tube = with_slopes(isfinite(v) ? u : v, shape->s, tube_slopes);
+    const curve_point ring = with_slopes(isfinite(u) ? v : u, shape->t, ring_slopes);
+    along_u[0] = times_slope(shape->scale[0] * ring.x, tube_slopes[0]);
+    along_u[1] = times_slope(shape->scale[1] * ring.y, tube_slopes[0]);
+    along_u[2] = times_slope(shape->scale[2], tube_slopes[1]);
+    along_v[0] = times_slope(shape->scale[0] * (shape->a + tube.x), ring_slopes[0]);
+    along_v[1] = times_slope(shape->scale[1] * (shape->b + tube.x), ring_slopes[1]);
+    along_v[2] = times_slope(0, ring_slopes[0]);
+    return SURF_OK;
+}

@@ -1,6 +1,7 @@
 /* Which shapes there are. */
 #include "core/error.h"
 
+#include <math.h>
 #include <surf/supertoroid.h>
 
 /* Within these limits no square of a length or of a normal leaves the range of a double. */
@@ -25,5 +26,27 @@ surf_status surf_supertoroid_check(const surf_supertoroid *shape, surf_error *er
     TRY(check_range("The exponent -t", shape->t, smallest_exponent, largest_exponent, error));
     for (size_t axis = 0; axis < 3; ++axis)
         TRY(check_range("--scale", shape->scale[axis], smallest_scale, largest_scale, error));
+    return SURF_OK;
+}
+
+surf_status surf_supertoroid_resize(surf_supertoroid *shape, const double size[3], double wall,
+                                    surf_error *error) {
+    surf_supertoroid resized = *shape;
+    for (size_t axis = 0; axis < 3; ++axis)
+        TRY(check_range("--size", size[axis], 2 * smallest_scale, largest_scale, error));
+    if (wall != 0) {
+        const double widest = fmin(size[0], size[1]) / 2;
+        if (!(wall > 0 && wall <= widest))
+            return FAIL(error, SURF_BAD_ARGUMENT,
+                        "--wall must be positive, and at most %g to fit --size, not %g.", widest,
+                        wall);
+        resized.a = size[0] / wall - 1;
+        resized.b = size[1] / wall - 1;
+    }
+    resized.scale[0] = wall != 0 ? wall / 2 : size[0] / (2 * (resized.a + 1));
+    resized.scale[1] = wall != 0 ? wall / 2 : size[1] / (2 * (resized.b + 1));
+    resized.scale[2] = size[2] / 2;
+    TRY(surf_supertoroid_check(&resized, error));
+    *shape = resized;
     return SURF_OK;
 }

@@ -18,7 +18,28 @@ static inline curve_point curve_at(const curve_block *curve, size_t i) {
                          curve->normal_x[i],
                          curve->normal_y[i],
                          curve->normal_scale[i],
-                         curve->sine_squared[i]};
+                         curve->sine[i] * curve->sine[i]};
+}
+
+/* Takes a point of the first quadrant to the side of these signs. */
+static inline curve_point reflected(curve_point point, double sign_x, double sign_y) {
+    return (curve_point){sign_x * point.x + 0.0,  sign_y * point.y + 0.0, sign_x * point.normal_x,
+                         sign_y * point.normal_y, point.normal_scale,     point.sine_squared};
+}
+
+static inline double quadrant_sign_x(size_t quadrant) {
+    return quadrant % 4 == 1 || quadrant % 4 == 2 ? -1 : 1;
+}
+
+static inline double quadrant_sign_y(size_t quadrant) {
+    return quadrant % 4 >= 2 ? -1 : 1;
+}
+
+/* Half the sides of the shape's box. */
+static inline void half_box(const surf_supertoroid *shape, double reach[3]) {
+    reach[0] = shape->scale[0] * (shape->a + 1);
+    reach[1] = shape->scale[1] * (shape->b + 1);
+    reach[2] = shape->scale[2];
 }
 
 /* Adding 0 turns -0 into 0. */

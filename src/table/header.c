@@ -150,7 +150,8 @@ static number_row study_numbers(const survey *file, size_t index) {
         row.rising &= row.count == 0 || found.value > row.last;
         row.counting &= found.kind == CELL_WHOLE && found.value == row.first + (double)row.count;
         row.last = found.value;
-        row.far_from_values += file->columns[j].values >= 4 && is_far_from(&file->columns[j], found.value);
+        row.far_from_values +=
+            file->columns[j].values >= 4 && is_far_from(&file->columns[j], found.value);
         row.above_fractions += file->columns[j].fractions > 0;
         row.years += found.kind == CELL_WHOLE && found.value >= 1900 && found.value <= 2100;
         ++row.count;
@@ -260,8 +261,9 @@ static surf_status choose_header(const survey *file, header *result) {
     if (wanted == SURF_HEADER_AUTO && !result->found && data < sample->count)
         TRY(judge_numbers(file, data, &result->found));
     result->first_data = result->record + result->found;
-    while (result->found && result->first_data < data && data < sample->count &&
-           fits(file, result->first_data) && sample->records[result->first_data].values == 0 &&
+    while (result->found && !file->options->literal && result->first_data < data &&
+           data < sample->count && fits(file, result->first_data) &&
+           sample->records[result->first_data].values == 0 &&
            misplaced_words(file, result->first_data) > 0)
         ++result->first_data;
     start_at_stray_data(file, result);

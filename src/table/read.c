@@ -68,7 +68,7 @@ static surf_status pass_misfit(reader *source) {
     misfit *first = &source->misfit;
     if (first->line == 0)
         *first = (misfit){row.start.lines + 1, row.fields, table->store.rows, 0};
-    if (row.end == NEXT_FIELD || !may_be_footer(table, &row) ||
+    if (row.end == NEXT_FIELD || source->options->literal || !may_be_footer(table, &row) ||
         ++first->followers + table->store.rows - first->rows_above > LONGEST_FOOTER)
         return wrong_length(source, first->line, first->fields);
     source->view.text = row.after;
@@ -147,7 +147,8 @@ static void prepare_rules(reader *source) {
     while (na != NULL && na[count] != NULL)
         ++count;
     double *numbers = NEW(&source->scratch, double, count);
-    source->rules = (scan_rules){source->table, na, numbers, 0, NULL, source->options->keep_empty_rows};
+    source->rules =
+        (scan_rules){source->table, na, numbers, 0, NULL, source->options->keep_empty_rows};
     for (size_t i = 0; numbers != NULL && i < count; ++i)
         if (is_number(read_numeral((field){na[i], na[i] + strlen(na[i]), false},
                                    &numbers[source->rules.na_number_count])))
@@ -165,6 +166,9 @@ static surf_status prepare_scans(reader *source) {
         return out_of_memory(source->error);
     size_t count;
     TRY(surf_table_find(table, source->options->verbatim, listed, &count, source->error));
+    if (source->options->literal)
+        for (count = 0; count < table->column_count; ++count)
+            listed[count] = count;
     table->store.slots = table->column_count;
     for (size_t i = 0; i < count; ++i)
         table->columns[listed[i]].verbatim_slot = table->store.slots++;
@@ -189,7 +193,7 @@ static surf_status trim_end(reader *source) {
         table_truncate(table, source->options->rows);
     } else {
         table_truncate(table, store->rows - source->blank_tail);
-        const size_t rows = rows_above_footer(table);
+        const size_t rows = source->options->literal ? store->rows : rows_above_footer(table);
         if (rows < store->rows && (footer_line == 0 || line_of_row(store, rows) < footer_line))
             footer_line = line_of_row(store, rows);
         table_truncate(table, rows);

@@ -14,8 +14,8 @@ typedef struct row {
 
 /* Most cells are a plain number, perhaps in quotes, and are read with no search for their end.
  * Returns the delimiter or line break after it, or NULL for any other cell. */
-static inline const char *read_plain_number(const char *at, const char *end, char delimiter, double *value,
-                                            unsigned char *kind) {
+static inline const char *read_plain_number(const char *at, const char *end, char delimiter,
+                                            double *value, unsigned char *kind) {
     if (end - at < 3)
         return NULL;
     const bool quoted = *at == '"';
@@ -30,13 +30,16 @@ static inline const char *read_plain_number(const char *at, const char *end, cha
         (after[quoted] != delimiter && !is_line_break(after[quoted])) || after[-1] == ',')
         return NULL;
     const bool three_digits = after - mark == 4 && is_digit(mark[1]) && is_digit(mark[2]);
-    *kind = (unsigned char)(*mark != decimal ? CELL_WHOLE
-                                             : kind_of_mark(decimal, digits, (size_t)(mark - digits), three_digits ? 3 : 0));
+    *kind =
+        (unsigned char)(*mark != decimal ? CELL_WHOLE
+                                         : kind_of_mark(decimal, digits, (size_t)(mark - digits),
+                                                        three_digits ? 3 : 0));
     return after + quoted;
 }
 
 /* Takes plain numbers into the columns from `*column` up to `limit`, for as long as they last. */
-static field_end take_plain_numbers(cursor *text, char delimiter, size_t *column, size_t limit, row *cells) {
+static field_end take_plain_numbers(cursor *text, char delimiter, size_t *column, size_t limit,
+                                    row *cells) {
     /* In locals, because a store of a kind could alias anything. */
     const char *at = text->at;
     const char *const end = text->end;

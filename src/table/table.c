@@ -50,6 +50,10 @@ size_t surf_table_columns(const surf_table *table) {
     return table->column_count;
 }
 
+size_t surf_table_line(const surf_table *table, size_t row) {
+    return row < table->store.rows ? line_of_row(&table->store, row) : 0;
+}
+
 const char *surf_table_name(const surf_table *table, size_t column) {
     return column < table->column_count ? table->columns[column].name : NULL;
 }

@@ -2,6 +2,7 @@
  * Usage: time-api JOB ARGUMENTS... */
 #include "common/fit_request.h"
 #include "common/models.h"
+#include "common/shape_request.h"
 #include "common/tables.h"
 
 #include <stdlib.h>
@@ -96,6 +97,55 @@ static void time_points(char **arguments, report *times) {
     report_number(times, "seconds", watch.best);
 }
 
+static double time_mesh(const surf_supertoroid *shape, surf_tessellation options,
+                        size_t *triangles) {
+    options.size = sizeof options;
+    stopwatch watch = {0};
+    while (another_lap(&watch)) {
+        const surf_mesh *mesh;
+        check(surf_supertoroid_mesh(shape, &options, &mesh, &failure));
+        *triangles = mesh->triangle_count;
+        surf_mesh_free(mesh);
+    }
+    return watch.best;
+}
+
+/* time-api mesh, with the options of supertorus. A grid of as many triangles is timed too. */
+static void time_meshes(int argc, char **argv, report *times) {
+    shape_request given = no_shape_request();
+    parse_command_line(&(command){.name = command_name, .options = shape_options(&given, NULL)},
+                       argc, argv);
+    const surf_mesh_job job = settle_shape(&given);
+    size_t triangles = 0;
+    report_number(times, "seconds", time_mesh(&job.shape, *job.tessellation, &triangles));
+    report_count(times, "triangles", triangles);
+    const size_t side = (size_t)sqrt((double)triangles / 2);
+    report_number(times, "grid",
+                  time_mesh(&job.shape,
+                            (surf_tessellation){.tube_segments = side, .ring_segments = side},
+                            &triangles));
+}
+
+/* time-api closest POINTS, with the options of supertorus */
+static void time_closest(int argc, char **argv, report *times) {
+    shape_request given = no_shape_request();
+    const command self = {.name = command_name,
+                          .least_arguments = 1,
+                          .most_arguments = 1,
+                          .options = shape_options(&given, NULL)};
+    const surf_matrix points = read_points(parse_command_line(&self, argc, argv)[0]);
+    const surf_mesh_job job = settle_shape(&given);
+    surf_contact *contacts = allocate(points.rows, sizeof *contacts);
+    stopwatch watch = {0};
+    while (another_lap(&watch)) {
+        surf_solid *solid;
+        check(surf_solid_new(&job.shape, &solid, &failure));
+        check(surf_solid_closest(solid, points, contacts, &failure));
+        surf_solid_free(solid);
+    }
+    report_number(times, "seconds", watch.best);
+}
+
 int main(int argc, char **argv) {
     command_name = "time-api";
     surf_stop_blas_threads();
@@ -109,6 +159,10 @@ int main(int argc, char **argv) {
         time_predict(argv + 2, times);
     else if (strcmp(job, "points") == 0)
         time_points(argv + 2, times);
+    else if (strcmp(job, "mesh") == 0)
+        time_meshes(argc - 1, argv + 1, times);
+    else if (strcmp(job, "closest") == 0)
+        time_closest(argc - 1, argv + 1, times);
     else
         stop(EXIT_WRONG_CALL, "Unknown job.");
     report_print(times, true);

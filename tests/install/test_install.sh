@@ -13,6 +13,8 @@ env -u LD_LIBRARY_PATH prefix/bin/rbf-fit "$examples/projectile.csv" --centers 8
 cmake -S . -B build -DCMAKE_PREFIX_PATH="$PWD/prefix" >/dev/null
 cmake --build build >/dev/null
 [[ $(build/fit-surf) == "$expected" && $(build/fit-static) == "$expected" ]]
+build/draw
+supertorus --format png | cmp - torus.png
 
 PKG_CONFIG_PATH=$(dirname "$(find "$PWD/prefix" -name surf.pc)")
 export PKG_CONFIG_PATH
@@ -22,5 +24,5 @@ cc fit.c -o static $(pkg-config --static --cflags --libs surf | sed 's/-lsurf/-l
 [[ $(./shared) == "$expected" && $(./static) == "$expected" ]]
 
 c++ -x c++ -Wall -Wextra -Werror -pedantic -fsyntax-only $(pkg-config --cflags surf) - <<<'#include <surf/surf.h>'
-exported=$(nm -D --defined-only "$libraries/libsurf.so"; nm -g --defined-only "$libraries/libsurf.a")
+exported=$(nm -D --defined-only "$libraries"/*.so; nm -g --defined-only "$libraries"/*.a)
 [[ $exported == *surf_rbf_fit* && -z $(awk 'NF == 3 && $3 !~ /^surf_/' <<<"$exported") ]]

@@ -20,7 +20,7 @@ static void speak_german(void) {
 
 static const char *everything_written(void) {
     const surf_mesh *mesh = grid_mesh(surf_supertoroid_defaults(), 40, 40);
-    assert_ok(surf_mesh_write(mesh, "mesh.obj", ERROR));
+    assert_ok(surf_mesh_write(mesh, "mesh.obj", NULL, ERROR));
     surf_mesh_free(mesh);
     restart_random(1);
     surf_model *model = fit(smooth_samples(30, 2, 1, 0.1), NULL);

@@ -24,11 +24,7 @@ TEST(each_face_agrees_with_its_normals) {
     for (size_t i = 0; i < 16; ++i) {
         const surf_mesh *mesh = grid_mesh(
             (surf_supertoroid){3, 2, exponents[i % 4], exponents[i / 4], {1, 1, 1}}, 32, 64);
-        for (size_t corner = 0; corner < 3 * mesh->triangle_count; ++corner) {
-            double face[3];
-            face_vector(mesh, corner / 3, face);
-            require(dot(face, mesh->normals + 3 * (size_t)mesh->normal_indices[corner]) > 0);
-        }
+        require_agreeing_normals(mesh);
         surf_mesh_free(mesh);
     }
 }

@@ -1,28 +1,10 @@
 #include "support/meshes.h"
 
-static double signed_power(double x, double exponent) {
-    return copysign(pow(fabs(x), exponent), x);
-}
-
-static void by_formula(const surf_supertoroid *shape, double u, double v, double point[3]) {
-    const double c = signed_power(cos(u), shape->s);
-    point[0] = shape->scale[0] * (shape->a + c) * signed_power(cos(v), shape->t);
-    point[1] = shape->scale[1] * (shape->b + c) * signed_power(sin(v), shape->t);
-    point[2] = shape->scale[2] * signed_power(sin(u), shape->s);
-}
-
-/* P_v x P_u by central differences. */
-static void by_differences(const surf_supertoroid *shape, double u, double v, double normal[3]) {
+static vector3 difference(const surf_supertoroid *shape, double u, double v, double du, double dv) {
     const double step = 1e-6;
-    double ends[4][3];
-    for (size_t i = 0; i < 4; ++i)
-        by_formula(shape, u + step * ((i == 0) - (i == 1)), v + step * ((i == 2) - (i == 3)),
-                   ends[i]);
-    for (size_t i = 0; i < 3; ++i) {
-        ends[0][i] -= ends[1][i];
-        ends[2][i] -= ends[3][i];
-    }
-    cross(ends[2], ends[0], normal);
+    return scaled(minus(defined_point(shape, u + step * du, v + step * dv),
+                        defined_point(shape, u - step * du, v - step * dv)),
+                  0.5 / step);
 }
 
 static double angle_off_the_axes(void) {
@@ -30,7 +12,7 @@ static double angle_off_the_axes(void) {
     return M_PI_2 * (quadrant + uniform(0.03, 0.97));
 }
 
-TEST(points_and_normals_follow_the_definition) {
+TEST(points_normals_and_derivatives_follow_the_definition) {
     enum { COUNT = 301 };
     for (size_t trial = 0; trial < 30; ++trial) {
         const surf_supertoroid shape = random_shape(0.05, 4);
@@ -44,12 +26,17 @@ TEST(points_and_normals_follow_the_definition) {
         }
         assert_ok(surf_supertoroid_points(&shape, u, v, COUNT, points[0], normals[0], ERROR));
         for (size_t i = 0; i < COUNT; ++i) {
-            double expected[3];
-            by_formula(&shape, u[i], v[i], expected);
-            for (size_t axis = 0; axis < 3; ++axis)
-                assert_near(points[i][axis], expected[axis], 1e-12);
-            by_differences(&shape, u[i], v[i], expected);
-            assert_near(dot(expected, normals[i]) / sqrt(dot(expected, expected)), 1, 1e-8);
+            assert_at_most(norm(minus(vector_at(points[i]), defined_point(&shape, u[i], v[i]))),
+                           1e-12);
+            const vector3 along_u = difference(&shape, u[i], v[i], 1, 0);
+            const vector3 along_v = difference(&shape, u[i], v[i], 0, 1);
+            assert_near(dot(unit(cross(along_v, along_u)), vector_at(normals[i])), 1, 1e-8);
+            double derivatives[2][3];
+            assert_ok(surf_supertoroid_derivatives(&shape, u[i], v[i], derivatives[0],
+                                                   derivatives[1], ERROR));
+            assert_at_most(norm(minus(vector_at(derivatives[0]), along_u)) +
+                               norm(minus(vector_at(derivatives[1]), along_v)),
+                           1e-7);
         }
     }
 }
@@ -71,7 +58,7 @@ TEST(quarter_turns_are_exact_and_have_unit_normals) {
                                    (radius + cosines[u % 4]) * cosines[(v + 3) % 4] + 0.0,
                                    cosines[(u + 3) % 4]};
         assert_memory_equal(point, expected, sizeof point);
-        assert_near(dot(normal, normal), 1, 1e-15);
+        assert_near(norm(vector_at(normal)), 1, 1e-15);
     }
 }
 
@@ -90,6 +77,6 @@ TEST(bad_shapes_are_named_and_bad_angles_are_missing) {
     assert_true(isnan(point[2]));
 }
 
-RUN_TESTS(CASE(points_and_normals_follow_the_definition),
+RUN_TESTS(CASE(points_normals_and_derivatives_follow_the_definition),
           CASE(quarter_turns_are_exact_and_have_unit_normals),
           CASE(bad_shapes_are_named_and_bad_angles_are_missing))

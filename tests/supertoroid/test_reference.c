@@ -2,7 +2,7 @@
 #include "support/meshes.h"
 #include "support/tables.h"
 
-enum { VOLUME = 4 };
+enum { VOLUME = 4, AREA, INERTIA };
 
 static const surf_table *reference(void) {
     const surf_table *table;
@@ -35,4 +35,19 @@ TEST(mesh_volumes_converge) {
     }
 }
 
-RUN_TESTS(CASE(mesh_volumes_converge))
+TEST(measures_agree) {
+    const surf_table *table = reference();
+    for (size_t row = 0; row < surf_table_rows(table); ++row) {
+        const surf_supertoroid shape = shape_at(table, row);
+        surf_measures measures;
+        assert_ok(surf_supertoroid_measure(&shape, (surf_piece){0}, &measures, ERROR));
+        assert_near(measures.volume / number_at(table, row, VOLUME), 1, 1e-12);
+        assert_near(measures.area / number_at(table, row, AREA), 1, 1e-9);
+        for (size_t k = 0; k < 3; ++k) {
+            assert_near(measures.inertia[k] / number_at(table, row, INERTIA + k), 1, 1e-12);
+            assert_true(measures.centroid[k] == 0);
+        }
+    }
+}
+
+RUN_TESTS(CASE(mesh_volumes_converge), CASE(measures_agree))

@@ -22,39 +22,87 @@ long require_closed(const surf_mesh *mesh) {
     return (long)(mesh->vertex_count + mesh->triangle_count) - (long)(count / 2);
 }
 
-void cross(const double a[3], const double b[3], double product[3]) {
-    for (size_t i = 0; i < 3; ++i)
-        product[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+vector3 mesh_corner(const surf_mesh *mesh, size_t triangle, size_t corner) {
+    return vector_at(mesh->positions + 3 * (size_t)mesh->triangles[3 * triangle + corner]);
 }
 
-void face_vector(const surf_mesh *mesh, size_t triangle, double vector[3]) {
-    const uint32_t *corners = mesh->triangles + 3 * triangle;
-    double edges[2][3];
-    for (size_t edge = 0; edge < 2; ++edge)
-        for (size_t i = 0; i < 3; ++i)
-            edges[edge][i] = mesh->positions[3 * (size_t)corners[edge + 1] + i] -
-                             mesh->positions[3 * (size_t)corners[0] + i];
-    cross(edges[0], edges[1], vector);
+vector3 face_vector(const surf_mesh *mesh, size_t triangle) {
+    const vector3 first = mesh_corner(mesh, triangle, 0);
+    return cross(minus(mesh_corner(mesh, triangle, 1), first),
+                 minus(mesh_corner(mesh, triangle, 2), first));
 }
 
 double mesh_volume(const surf_mesh *mesh) {
     double volume = 0;
-    for (size_t i = 0; i < mesh->triangle_count; ++i) {
-        double face[3];
-        face_vector(mesh, i, face);
-        volume += dot(face, mesh->positions + 3 * (size_t)mesh->triangles[3 * i]) / 6;
-    }
+    for (size_t i = 0; i < mesh->triangle_count; ++i)
+        volume += dot(face_vector(mesh, i), mesh_corner(mesh, i, 0)) / 6;
     return volume;
 }
 
-const surf_mesh *grid_mesh(surf_supertoroid shape, size_t tube_segments, size_t ring_segments) {
-    surf_tessellation options = surf_tessellation_defaults();
-    options.tube_segments = tube_segments;
-    options.ring_segments = ring_segments;
+void require_agreeing_normals(const surf_mesh *mesh) {
+    for (size_t corner = 0; corner < 3 * mesh->triangle_count; ++corner)
+        require(dot(face_vector(mesh, corner / 3),
+                    vector_at(mesh->normals + 3 * (size_t)mesh->normal_indices[corner])) > 0);
+}
+
+static double distance_to_segment(vector3 point, vector3 a, vector3 b) {
+    const vector3 line = minus(b, a);
+    return norm(minus(minus(point, a),
+                      scaled(line, clamped(dot(minus(point, a), line) / dot(line, line), 0, 1))));
+}
+
+double distance_to_triangle(vector3 point, vector3 a, vector3 b, vector3 c) {
+    const vector3 normal = unit(cross(minus(b, a), minus(c, a)));
+    const vector3 corners[] = {a, b, c, a};
+    bool over_face = true;
+    double nearest = INFINITY;
+    for (size_t i = 0; i < 3; ++i) {
+        over_face &=
+            dot(cross(minus(corners[i + 1], corners[i]), minus(point, corners[i])), normal) > 0;
+        nearest = smaller(nearest, distance_to_segment(point, corners[i], corners[i + 1]));
+    }
+    return over_face ? fabs(dot(minus(point, a), normal)) : nearest;
+}
+
+/* The search spreads from the last answer, since points often come in order. */
+double distance_to_mesh(const surf_mesh *mesh, vector3 point, double enough) {
+    static size_t last;
+    const size_t count = mesh->triangle_count;
+    const size_t start = last % count;
+    double nearest = INFINITY;
+    for (size_t k = 0; k < count && nearest > enough; ++k) {
+        const size_t i = (k % 2 == 0 ? start + k / 2 : start + count - 1 - k / 2) % count;
+        const vector3 a = mesh_corner(mesh, i, 0);
+        const double distance =
+            distance_to_triangle(point, a, mesh_corner(mesh, i, 1), mesh_corner(mesh, i, 2));
+        last = distance < nearest ? i : last;
+        nearest = smaller(distance, nearest);
+    }
+    return nearest;
+}
+
+static double signed_power(double x, double exponent) {
+    return copysign(pow(fabs(x), exponent), x);
+}
+
+vector3 defined_point(const surf_supertoroid *shape, double u, double v) {
+    const double c = signed_power(cos(u), shape->s);
+    return (vector3){shape->scale[0] * (shape->a + c) * signed_power(cos(v), shape->t),
+                     shape->scale[1] * (shape->b + c) * signed_power(sin(v), shape->t),
+                     shape->scale[2] * signed_power(sin(u), shape->s)};
+}
+
+const surf_mesh *mesh_with(surf_supertoroid shape, surf_tessellation options) {
+    options.size = sizeof options;
     options.notes = fresh_notes();
     const surf_mesh *mesh;
     assert_ok(surf_supertoroid_mesh(&shape, &options, &mesh, ERROR));
     return mesh;
+}
+
+const surf_mesh *grid_mesh(surf_supertoroid shape, size_t tube_segments, size_t ring_segments) {
+    return mesh_with(
+        shape, (surf_tessellation){.tube_segments = tube_segments, .ring_segments = ring_segments});
 }
 
 surf_supertoroid random_shape(double least_exponent, double largest_exponent) {

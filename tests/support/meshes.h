@@ -2,6 +2,7 @@
 #ifndef SUPPORT_MESHES_H
 #define SUPPORT_MESHES_H
 
+#include "core/vector3.h"
 #include "support/check.h"
 
 /* Requires that each edge is run once in each direction. Returns the Euler characteristic. */
@@ -11,14 +12,21 @@ long require_closed(const surf_mesh *mesh);
 double mesh_volume(const surf_mesh *mesh);
 
 /* Twice the area, as a vector along the face's normal. */
-void face_vector(const surf_mesh *mesh, size_t triangle, double vector[3]);
+vector3 face_vector(const surf_mesh *mesh, size_t triangle);
+vector3 mesh_corner(const surf_mesh *mesh, size_t triangle, size_t corner);
 
-static inline double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
+/* Requires that each face agrees with the normals at its corners. */
+void require_agreeing_normals(const surf_mesh *mesh);
 
-void cross(const double a[3], const double b[3], double product[3]);
+double distance_to_triangle(vector3 point, vector3 a, vector3 b, vector3 c);
 
+/* The distance to the mesh, or else some distance to it that is at most `enough`. */
+double distance_to_mesh(const surf_mesh *mesh, vector3 point, double enough);
+
+/* By the definition, from signed powers of the cosine and sine of the angles. */
+vector3 defined_point(const surf_supertoroid *shape, double u, double v);
+
+const surf_mesh *mesh_with(surf_supertoroid shape, surf_tessellation options);
 const surf_mesh *grid_mesh(surf_supertoroid shape, size_t tube_segments, size_t ring_segments);
 
 /* With a unlike b, unequal scales, and exponents in this range. */

@@ -1,5 +1,5 @@
 # Sourced by the shell tests, which CTest starts in a folder of their own.
-set -euo pipefail
+set -Eeuo pipefail
 trap 'echo "FAILED at ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND" >&2' ERR
 PATH=$SURF_BUILD/bin:$PATH
 examples=$SURF_SOURCE/examples

@@ -14,6 +14,7 @@ enum { MOST_NOTES = 256 };
 const char *command_name = "";
 bool quiet;
 surf_error failure;
+const char *failure_context;
 
 static const char *notes[MOST_NOTES];
 static size_t note_count;
@@ -23,10 +24,12 @@ _Noreturn void stop(int status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     fprintf(stderr, "%s: ", command_name);
+    if (failure_context != NULL)
+        fprintf(stderr, "%s: ", failure_context);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
-    _Exit(status);
+    _Exit(failure_context != NULL ? EXIT_FAILURE : status);
 }
 
 void check(surf_status status) {

@@ -2,6 +2,7 @@
 #ifndef COMMON_COMMAND_H
 #define COMMON_COMMAND_H
 
+#include <stdlib.h>
 #include <surf/surf.h>
 
 enum { EXIT_WRONG_CALL = 2 };
@@ -51,7 +52,16 @@ char **parse_command_line(const command *self, int argc, char **argv);
 /* Sets an option's target from text. False if the text is not such a value. */
 bool parse_value(const command_option *option, const char *text);
 
-/* Each prints one sentence and exits. */
+/* The same, but stops if it is not. */
+void set_option(const command_option *option, const char *text);
+
+/* By its letter or its word, in any case; NULL if there is none. */
+const command_option *find_option(const command_option *options, const char *name);
+
+/* While this names a place in a file, failures are blamed on it, as bad data. */
+extern const char *failure_context;
+
+/* Prints one sentence and exits. */
 _Noreturn void stop(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* The error of the last library call. Used as `check(surf_call(..., &failure))`. */

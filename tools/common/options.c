@@ -116,6 +116,19 @@ static const char *expectation(const command_option *option) {
     }
 }
 
+void set_option(const command_option *option, const char *text) {
+    if (!parse_value(option, text))
+        stop(EXIT_WRONG_CALL, "%s must be %s, not \"%s\".", spelling(option), expectation(option),
+             text);
+}
+
+const command_option *find_option(const command_option *options, const char *name) {
+    for (; options->type != OPTION_END; ++options)
+        if (strcasecmp(name, word_of(options) != NULL ? word_of(options) : options->name) == 0)
+            return options;
+    return NULL;
+}
+
 static void print_wrapped(const char *text, int column) {
     while (*text != '\0') {
         const int length = (int)strcspn(text, " ");
@@ -181,9 +194,7 @@ static void parse_options(const option_list *list, int argc, char **argv) {
         if (code == ':' || code == '?')
             stop(EXIT_WRONG_CALL, "%s %s value.", spelling(option),
                  code == ':' ? "needs a" : "takes no");
-        if (!parse_value(option, optarg))
-            stop(EXIT_WRONG_CALL, "%s must be %s, not \"%s\".", spelling(option),
-                 expectation(option), optarg);
+        set_option(option, optarg);
     }
 }
 

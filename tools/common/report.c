@@ -42,6 +42,13 @@ void report_number(report *entries, const char *key, double number) {
     put(entries, key, isfinite(number) ? json_real(number) : json_null());
 }
 
+void report_numbers(report *entries, const char *key, const double *numbers, size_t count) {
+    json_t *list = put(entries, key, json_array());
+    for (size_t i = 0; i < count; ++i)
+        json_array_append_new(list,
+                              checked(isfinite(numbers[i]) ? json_real(numbers[i]) : json_null()));
+}
+
 void report_texts(report *entries, const char *key, const char *const *texts, size_t count) {
     json_t *list = put(entries, key, json_array());
     for (size_t i = 0; i < count; ++i)

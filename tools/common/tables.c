@@ -1,5 +1,7 @@
 #include "common/tables.h"
 
+#include <stdlib.h>
+
 static struct {
     const char *delimiter, *encoding;
     size_t header, skip, rows;
@@ -82,4 +84,27 @@ matched_table read_matched(const char *path, surf_table_options options, const s
 void free_matched(matched_table matched) {
     surf_dataset_free(matched.data);
     surf_table_free(matched.table);
+}
+
+surf_matrix read_points(const char *path) {
+    static const surf_variable axes[] = {
+        {.name = "x"}, {.name = "y", .position = 1}, {.name = "z", .position = 2}};
+    surf_table_options options = options_for(MAIN_TABLE);
+    options.keep_empty_rows = true;
+    matched_table input = {read_table(path, options), NULL};
+    size_t count;
+    size_t *found = allocate(surf_table_columns(input.table), sizeof *found);
+    const bool named = surf_table_find(input.table, "x,y,z", found, &count, NULL) == SURF_OK;
+    if (!named && surf_table_columns(input.table) != 3)
+        stop(EXIT_FAILURE, "%s must have three columns, or columns called x, y and z.", path);
+    const surf_schema schema = {
+        .inputs = axes, .input_count = 3, .file_columns = 3, .named = named};
+    check(
+        surf_dataset_for_schema(input.table, &schema, false, command_notes, &input.data, &failure));
+    const surf_matrix x = input.data->x;
+    double *points = allocate(x.rows, 3 * sizeof *points);
+    for (size_t i = 0; i < x.rows; ++i)
+        memcpy(points + 3 * i, x.values + i * x.stride, 3 * sizeof *points);
+    free_matched(input);
+    return (surf_matrix){points, x.rows, 3, 3};
 }

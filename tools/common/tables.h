@@ -12,6 +12,9 @@ surf_table_options options_for(table_use use);
 
 surf_table *read_table(const char *path, surf_table_options options);
 
+/* The columns x, y and z; or the only three, if they have other names. */
+surf_matrix read_points(const char *path);
+
 /* A table, and a model's columns in it. */
 typedef struct matched_table {
     surf_table *table;

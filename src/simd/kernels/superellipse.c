@@ -17,7 +17,7 @@ ALWAYS_INLINE vec modulo(vec whole, double period) {
     return whole - vec_set(period) * vec_floor(whole * vec_set(1 / period));
 }
 
-/* Leaves |cos| and |sin| in the curve's x and y, and their signs in its normal. */
+/* Sets the cosine and the sine, and leaves their signs in the curve's normal. */
 ALWAYS_INLINE void reduce_angle(vec angle, curve_block *curve, size_t k) {
     const vec nearest = vec_round(angle);
     /* An angle that is a quarter turn but for rounding, as 3 pi / 2 is, counts as exact. */
@@ -30,9 +30,8 @@ ALWAYS_INLINE void reduce_angle(vec angle, curve_block *curve, size_t k) {
     const vec odd = modulo(nearest, 2);
     const vec sine = vec_where_less(odd, vec_set(0.5), small, large);
     const vec cosine = vec_where_less(odd, vec_set(0.5), large, small);
-    vec_store(curve->x + k, cosine);
-    vec_store(curve->y + k, sine);
-    vec_store(curve->sine_squared + k, sine * sine);
+    vec_store(curve->cosine + k, cosine);
+    vec_store(curve->sine + k, sine);
 
     const vec quadrant = modulo(vec_where_less(rest, vec_set(0), nearest - vec_set(1), nearest), 4);
     vec_store(curve->normal_x + k, vec_where_less(vec_abs(quadrant - vec_set(1.5)), vec_set(1),
@@ -50,8 +49,8 @@ void VARIANT(superellipse)(const double *angles, size_t count, double exponent, 
     for (size_t k = 0; k < count; k += LANES)
         reduce_angle(vec_load(angles + k), curve, k);
     for (size_t k = 0; k < count; k += LANES) {
-        vec_store(curve->x + k, bounded_log(vec_load(curve->x + k)));
-        vec_store(curve->y + k, bounded_log(vec_load(curve->y + k)));
+        vec_store(curve->x + k, bounded_log(vec_load(curve->cosine + k)));
+        vec_store(curve->y + k, bounded_log(vec_load(curve->sine + k)));
     }
     for (size_t k = 0; k < count; k += LANES) {
         const vec log_cosine = vec_load(curve->x + k);

@@ -1,0 +1,19 @@
+/* Pictures. They are a library of their own, so that libsurf needs no libpng: link surf-picture
+ * (surf::picture in CMake). surf.h does not include this header. */
+#ifndef SURF_PICTURE_H
+#define SURF_PICTURE_H
+
+#include <surf/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Writes a shaded view of a mesh as an 800 x 600 PNG with a clear background, z upward. It is meant
+ * for the `draw` of surf_mesh_options, and trusts the mesh's indices. */
+SURF_API surf_status surf_picture_mesh(const surf_mesh *mesh, const char *path, surf_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
