@@ -3,6 +3,7 @@
 #ifndef SURF_MODEL_H
 #define SURF_MODEL_H
 
+#include <stdint.h>
 #include <surf/core.h>
 #include <surf/table.h>
 
@@ -36,15 +37,50 @@ typedef enum surf_scale {
     SURF_SCALE_NONE
 } surf_scale;
 
+/* With rho the radial function of the distance from a center c: */
+typedef enum surf_network {
+    SURF_NETWORK_PLAIN,        /* the sum of a rho */
+    SURF_NETWORK_NORMALIZED,   /* that over the sum of rho */
+    SURF_NETWORK_LOCAL_LINEAR, /* the sum of (a + b . (z - c)) rho */
+    SURF_NETWORK_NORMALIZED_LOCAL_LINEAR
+} surf_network;
+
 /* The names that the commands use, indexed by the enum and ended by NULL. */
 SURF_API const char *const *surf_kernel_names(void);
 SURF_API const char *const *surf_scale_names(void);
+SURF_API const char *const *surf_network_names(void);
 
 /* Writes one row of `y` for each row of `x`. A row that holds NaN or an infinity gets NaN.
+ * For classes, a row of `y` holds their probabilities, in the order of the target's categories.
  * One row of up to 1,000 inputs needs no allocation and no thread. Fails if the sizes differ from
  * the model's. */
 SURF_API surf_status surf_model_predict(const surf_model *model, surf_matrix x, surf_output y,
                                         surf_error *error);
+
+/* The same, and the derivatives in the units of the data: that of target j by input d is column
+ * j * inputs + d of `gradients`. At the cusp of a unit, that unit adds 0. */
+SURF_API surf_status surf_model_gradient(const surf_model *model, surf_matrix x, surf_output y,
+                                         surf_output gradients, surf_error *error);
+
+/* The standard deviation of a new observation of each target. It grows away from the data. Fails
+ * with SURF_BAD_ARGUMENT for classes, and for kernels that do not decay. */
+SURF_API surf_status surf_model_uncertainty(const surf_model *model, surf_matrix x,
+                                            surf_output deviations, surf_error *error);
+
+/* The rows in which an input lies outside its training range by over a quarter of that range. */
+SURF_API size_t surf_model_count_far(const surf_model *model, surf_matrix x);
+
+/* Continues a time series by one row of `future` at a time. `history` holds its last rows; with no
+ * rows, it is the end of the training series. Every input must be a lag of a target. */
+SURF_API surf_status surf_model_forecast(const surf_model *model, surf_matrix history,
+                                         surf_output future, surf_error *error);
+
+/* The position of the largest of a row of probabilities; SIZE_MAX if they are missing. */
+SURF_API size_t surf_likeliest_class(const double *probabilities, size_t classes);
+
+/* Compares rows of probabilities with one-hot rows, and returns the share that agree. `confusion`,
+ * if not NULL, gets classes x classes counts: a row for each true class. */
+SURF_API double surf_score_classes(surf_matrix predicted, surf_matrix observed, double *confusion);
 
 /* Errors over the rows that have both a prediction and a value, pooled over the targets. */
 typedef struct surf_score {
@@ -68,8 +104,12 @@ SURF_API void surf_model_free(surf_model *model);
 typedef struct surf_report {
     size_t rows;
     double train_rmse;
-    double validation_rmse; /* expected on new rows; NaN if the rows are too few to tell */
-    double ridge;
+    double validation_rmse;  /* expected on new rows; NaN if the rows are too few to tell */
+    double ridge;            /* NaN if there is a smoothing instead */
+    double smoothing;        /* with a center at each row; else NaN */
+    double largest_residual; /* likewise */
+    double train_accuracy, validation_accuracy; /* for classes; else NaN */
+    surf_matrix confusion;                      /* of the rows that were validated */
     surf_scale scale;
 } surf_report;
 
@@ -81,6 +121,8 @@ typedef struct surf_model_info {
     surf_matrix centers;           /* in the units of the data */
     size_t layers;
     const surf_summary *summaries; /* of the training rows: the inputs, then the targets */
+    double sharpness; /* for classes: the probabilities are softmax(sharpness * sums); else 0 */
+    bool has_uncertainty;
     surf_report report;
 } surf_model_info;
 
@@ -88,10 +130,12 @@ SURF_API const surf_model_info *surf_model_describe(const surf_model *model);
 
 /* A prediction is the sum, over the layers, of `weights` times the layer's units. */
 typedef struct surf_layer {
-    const char *kind;    /* "plain" or "polynomial"; NULL past the last layer */
-    surf_matrix weights; /* targets x units */
-    surf_kernel kernel;  /* SURF_KERNEL_AUTO if the layer has none */
+    const char *kind; /* a network's name, or "polynomial"; NULL past the last layer */
+    surf_matrix
+        weights;        /* targets x units; local-linear ones have every a, then b for each input */
+    surf_kernel kernel; /* SURF_KERNEL_AUTO if the layer has none */
     double epsilon, power;
+    surf_matrix narrowing; /* 1 x centers: each unit's factor of epsilon; empty if they share it */
     /* For a polynomial, units x degree: a unit is the product of the z that its row numbers,
      * from 1. A 0 stands for the number 1. */
     surf_matrix terms;

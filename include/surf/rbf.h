@@ -12,6 +12,9 @@ extern "C" {
 
 enum { SURF_DEGREE_AUTO = -2, SURF_DEGREE_NONE = -1 };
 
+/* As a number of centers: one at each row, solving (K + smoothing) w + P b = y as SciPy does. */
+#define SURF_CENTERS_ALL SIZE_MAX
+
 /* Whatever is set is obeyed; whatever is left at its default is chosen from the data. */
 typedef struct surf_rbf_options {
     size_t size;
@@ -22,17 +25,29 @@ typedef struct surf_rbf_options {
     double power;     /* of the multiquadrics; NaN takes the usual one */
     double ridge;     /* the penalty on the sum of squared unit weights; NaN chooses */
     int degree;       /* of the unpenalized polynomial */
-    surf_scale scale; /* left to choose, it is SURF_SCALE_NONE if epsilon is given */
+    surf_scale scale; /* left to choose, it is SURF_SCALE_NONE if epsilon or a smoothing above 0 is
+                         given */
     uint64_t seed;
     const surf_schema *schema; /* names for the columns, which the model keeps; optional */
     surf_notes notes;
+    surf_network network;
+    bool local_widths; /* a width for each unit, from its neighbours */
+    double smoothing;  /* implies SURF_CENTERS_ALL; 0 interpolates; NaN chooses */
+    double goal;       /* add units until the training error is this, or there are `centers` */
+    double forgetting; /* each row weighs this much of the next; 1 forgets nothing */
+    /* Each of these is optional, and is as in surf_dataset. */
+    const double *weights, *groups;
+    const size_t *lines;
+    surf_matrix history;
 } surf_rbf_options;
 
 static inline surf_rbf_options surf_rbf_defaults(void) {
     surf_rbf_options options;
     memset(&options, 0, sizeof options);
     options.size = sizeof options;
-    options.epsilon = options.power = options.ridge = (double)NAN;
+    options.epsilon = options.power = options.ridge = options.smoothing = options.goal =
+        (double)NAN;
+    options.forgetting = 1;
     options.degree = SURF_DEGREE_AUTO;
     return options;
 }
@@ -44,6 +59,26 @@ SURF_API surf_status surf_rbf_check(const surf_rbf_options *options, surf_error 
  * gives the same model at any thread count. Values that are not finite are SURF_BAD_DATA. */
 SURF_API surf_status surf_rbf_fit(surf_matrix x, surf_matrix y, const surf_rbf_options *options,
                                   surf_model **model, surf_error *error);
+
+/* The same, with the dataset's schema, weights, groups and history. */
+SURF_API surf_status surf_rbf_fit_dataset(const surf_dataset *data, const surf_rbf_options *options,
+                                          surf_model **model, surf_error *error);
+
+/* Learns weights row by row. Its models equal batch fits with the same ridge and forgetting. */
+typedef struct surf_updater surf_updater;
+
+/* Copies the units of a model, but none of what it has learned. The caller frees the updater. */
+SURF_API surf_status surf_updater_new(const surf_model *units, double ridge, double forgetting,
+                                      surf_updater **updater, surf_error *error);
+
+/* Takes rows in the order of time: all of them, or on failure none. One thread at a time. */
+SURF_API surf_status surf_updater_add(surf_updater *updater, surf_matrix x, surf_matrix y,
+                                      surf_error *error);
+
+/* The best model of the rows so far, which the caller frees. */
+SURF_API surf_status surf_updater_model(const surf_updater *updater, surf_model **model,
+                                        surf_error *error);
+SURF_API void surf_updater_free(surf_updater *updater);
 
 #ifdef __cplusplus
 }

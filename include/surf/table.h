@@ -36,6 +36,7 @@ typedef struct surf_table_options {
     const char *verbatim; /* the columns for which surf_table_text is wanted */
     bool
         literal; /* for a list of jobs: every column is verbatim, and no row is units or a footer */
+    bool verbatim_last; /* the last column too, as for classes that should keep their spelling */
     surf_notes notes;
 } surf_table_options;
 
@@ -51,6 +52,10 @@ static inline surf_table_options surf_table_defaults(void) {
  * used. */
 SURF_API surf_status surf_table_read(const char *path, const surf_table_options *options,
                                      surf_table **table, surf_error *error);
+
+/* A table of numbers from memory, with NaN for what is missing. `names` may be NULL. */
+SURF_API surf_status surf_table_from_matrix(surf_matrix matrix, const char *const *names,
+                                            surf_table **table, surf_error *error);
 SURF_API void surf_table_free(surf_table *table);
 
 SURF_API size_t surf_table_rows(const surf_table *table);
@@ -126,7 +131,8 @@ typedef struct surf_variable {
     size_t position;       /* in the training file, from 0 */
     surf_column_type type; /* a number, a time or a category */
     size_t category_count;
-    const char *const *categories; /* in rising order, without regard to case */
+    const char *const *categories; /* in rising order: numbers, then text without regard to case */
+    size_t lag;                    /* the value is that of this many rows earlier */
 } surf_variable;
 
 /* How a model's columns are found in a table. */
@@ -148,6 +154,10 @@ typedef struct surf_dataset {
     surf_matrix x, y;
     surf_schema schema;
     size_t rows_dropped;
+    const double *weights; /* for each row; or NULL */
+    const double *groups;  /* equal within a group; or NULL */
+    const size_t *lines;   /* of the file */
+    surf_matrix history;   /* with lags: the targets of the table's last rows, for a forecast */
 } surf_dataset;
 
 typedef struct surf_dataset_options {
@@ -155,7 +165,12 @@ typedef struct surf_dataset_options {
     const char *target; /* NULL: the last column that is not an input or ignored */
     const char *inputs; /* NULL: all the others but row numbers, dates and free text */
     const char *ignore;
-    const char *categorical; /* besides text with few values */
+    const char *categorical;     /* besides text with few values */
+    bool classify;               /* a target of numbers; one of text always is */
+    const char *weights, *group; /* one column each */
+    /* For a time series: the inputs are the targets this many rows earlier, and any in `inputs`. */
+    const size_t *lags;
+    size_t lag_count;
     surf_notes notes;
 } surf_dataset_options;
 

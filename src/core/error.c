@@ -1,5 +1,6 @@
 #include "core/error.h"
 
+#include "core/memory.h"
 #include "core/text.h"
 
 #include <errno.h>
@@ -36,8 +37,8 @@ void describe_error(surf_error *error, surf_status status, const char *format, .
 }
 
 void describe_errno(surf_error *error, const char *action, const char *path) {
-    char buffer[128];
-    const char *reason = strerror_r(errno, buffer, sizeof buffer);
+    char room[128];
+    const char *reason = strerror_r(errno, room, sizeof room);
     describe_error(error, SURF_IO_FAILED, "Cannot %s %s: %s.", action, path, reason);
 }
 
@@ -64,6 +65,14 @@ excerpt excerpt_of(const char *text, size_t length) {
 
 excerpt excerpt_of_string(const char *text) {
     return excerpt_of(text, strlen(text));
+}
+
+surf_status check_memory(double bytes, const char *cause, surf_error *error) {
+    if (bytes <= usable_memory())
+        return SURF_OK;
+    return FAIL(error, SURF_OUT_OF_MEMORY,
+                "%s needs %.3g GB here, and the machine can give %.3g; use fewer --centers.", cause,
+                bytes / 1e9, usable_memory() / 1e9);
 }
 
 surf_status merge_options(void *defaults, const void *given, surf_error *error) {

@@ -53,6 +53,24 @@ static inline void copy_matrix(surf_output target, surf_matrix source) {
         memcpy(output_row(target, i), matrix_row(source, i), source.columns * sizeof(double));
 }
 
+static inline void transpose_matrix(surf_output target, surf_matrix source) {
+    for (size_t i = 0; i < source.rows; ++i)
+        for (size_t j = 0; j < source.columns; ++j)
+            output_row(target, j)[i] = matrix_row(source, i)[j];
+}
+
+/* Copies the upper triangle onto the lower. */
+static inline void mirror_upper(surf_output matrix) {
+    for (size_t i = 0; i < matrix.rows; ++i)
+        for (size_t j = 0; j < i; ++j)
+            output_row(matrix, i)[j] = output_row(matrix, j)[i];
+}
+
+static inline void add_to_diagonal(surf_output matrix, double value) {
+    for (size_t i = 0; i < matrix.rows; ++i)
+        output_row(matrix, i)[i] += value;
+}
+
 static inline surf_output new_copy(arena *memory, surf_matrix source) {
     const surf_output copy = new_matrix(memory, source.rows, source.columns);
     if (copy.values != NULL)

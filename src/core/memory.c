@@ -5,12 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 struct arena_block {
     struct arena_block *previous;
 };
+
+double usable_memory(void) {
+    return 0.75 * (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+}
 
 /* Faulting a large array in by small pages costs more than filling it. The advice covers every
  * page that the array touches, so that its mapping stays in one piece and can still be grown. */

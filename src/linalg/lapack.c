@@ -56,6 +56,60 @@ bool linalg_cholesky(surf_output matrix) {
     return true;
 }
 
+typedef struct inversion {
+    surf_matrix factor;
+    surf_output room; /* a row for each worker */
+    double *diagonal;
+} inversion;
+
+/* Some rows of R^-1, which start at the diagonal. */
+static void invert_rows(void *context, size_t task, size_t worker) {
+    const inversion *job = context;
+    const size_t first = task * CHOLESKY_TILE;
+    const size_t rest = job->factor.rows - first;
+    const surf_output rows = {output_row(job->room, worker), lesser(CHOLESKY_TILE, rest), rest,
+                              rest};
+    memset(rows.values, 0, rows.rows * rest * sizeof(double));
+    add_to_diagonal(rows, 1);
+    linalg_solve_right((surf_matrix){matrix_row(job->factor, first) + first, rest, rest,
+                                     matrix_stride(job->factor)},
+                       rows);
+    for (size_t i = 0; i < rows.rows; ++i) {
+        double sum = 0;
+        for (size_t k = i; k < rest; ++k)
+            sum += output_row(rows, i)[k] * output_row(rows, i)[k];
+        job->diagonal[first + i] = sum;
+    }
+}
+
+surf_status linalg_inverse_diagonal(surf_matrix factor, double *diagonal, surf_error *error) {
+    const size_t tasks = blocks_of(factor.rows, CHOLESKY_TILE);
+    const size_t workers = parallel_workers(tasks, pow((double)factor.rows, 3) / 3);
+    arena scratch = {0};
+    inversion job = {
+        factor, new_matrix(&scratch, workers, lesser(CHOLESKY_TILE, factor.rows) * factor.rows),
+        diagonal};
+    if (scratch.failed)
+        return out_of_memory(error);
+    parallel_run((parallel_loop){tasks, workers, invert_rows, NULL, &job});
+    arena_release(&scratch);
+    return SURF_OK;
+}
+
+bool linalg_invert(surf_output matrix, arena *scratch) {
+    const lapack_int order = blas_size(matrix.rows);
+    lapack_int *pivots = NEW(scratch, lapack_int, matrix.rows);
+    double *work = NEW(scratch, double, 64 * matrix.rows);
+    if (scratch->failed ||
+        LAPACKE_dsytrf_work(LAPACK_COL_MAJOR, 'L', order, matrix.values, leading_out(matrix),
+                            pivots, work, 64 * order) != 0 ||
+        LAPACKE_dsytri_work(LAPACK_COL_MAJOR, 'L', order, matrix.values, leading_out(matrix),
+                            pivots, work) != 0)
+        return false;
+    mirror_upper(matrix);
+    return true;
+}
+
 size_t linalg_stack_work(size_t columns) {
     return times(2 * (size_t)REFLECTOR_BLOCK, columns);
 }

@@ -5,6 +5,7 @@
 #ifndef LINALG_LINALG_H
 #define LINALG_LINALG_H
 
+#include "core/memory.h"
 #include "core/parallel.h"
 
 #include <surf/core.h>
@@ -38,6 +39,13 @@ void linalg_solve_right(surf_matrix factor, surf_output b);
  * It destroys `rows`. `work` holds linalg_stack_work(columns) doubles. */
 void linalg_stack(surf_output factor, surf_output rows, double *work);
 size_t linalg_stack_work(size_t columns);
+
+/* The diagonal of (R'R)^-1. */
+surf_status linalg_inverse_diagonal(surf_matrix factor, double *diagonal, surf_error *error);
+
+/* Replaces a symmetric matrix, definite or not, by both triangles of its inverse. False if it is
+ * singular or memory ran out. */
+bool linalg_invert(surf_output matrix, arena *scratch);
 
 /* An estimate of the factor's condition number, once its columns have unit length. */
 surf_status linalg_condition(surf_matrix factor, double *condition, surf_error *error);

@@ -47,8 +47,7 @@ surf_status check_format(const char *path, const surf_mesh_options *options, mes
     if (size.textured && format == SURF_FORMAT_STL)
         return FAIL(error, SURF_BAD_ARGUMENT,
                     "--uv needs OBJ, PLY or GLB; STL has no texture coordinates.");
-    const double vertex_bytes =
-        sizeof(float) * (3U + (settled->no_normals ? 0U : 3U) + (size.textured ? 2U : 0U));
+    const double vertex_bytes = 12 + (settled->no_normals ? 0 : 12) + (size.textured ? 8 : 0);
     const double glb_bytes = vertex_bytes * fmax(size.vertices, size.normals) +
                              3 * sizeof(uint32_t) * size.triangles + 4096;
     if ((format == SURF_FORMAT_GLB && glb_bytes > UINT32_MAX) ||

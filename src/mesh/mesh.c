@@ -2,14 +2,11 @@
 
 #include "core/error.h"
 
-#include <unistd.h>
-
 surf_status check_mesh_size(mesh_size size, surf_error *error) {
     const double bytes =
         sizeof(double) * (3 * size.vertices + (size.textured ? 5 : 3) * size.normals) +
         6 * sizeof(uint32_t) * size.triangles;
-    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (size.vertices <= INT32_MAX && size.normals <= INT32_MAX && bytes <= 0.75 * memory)
+    if (size.vertices <= INT32_MAX && size.normals <= INT32_MAX && bytes <= usable_memory())
         return SURF_OK;
     return FAIL(error, SURF_BAD_ARGUMENT,
                 "A mesh of %.3g triangles or more needs %.3g GB, which is too large for this "

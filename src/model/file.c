@@ -8,7 +8,8 @@
 
 enum { FORMAT_VERSION = 1, SUMMARY_COLUMNS = 4 };
 
-static const layer_kind *const layer_kinds[] = {&plain_layer, &polynomial_layer};
+static const layer_kind *const layer_kinds[] = {
+    &radial_layers[0], &radial_layers[1], &radial_layers[2], &radial_layers[3], &polynomial_layer};
 
 static void exchange_layer(archive *store, layer *units) {
     const char *kind_names[COUNT_OF(layer_kinds) + 1] = {0};
@@ -66,8 +67,32 @@ static void exchange_report(archive *store, surf_report *report) {
     exchange_number(store, "train_rmse", &report->train_rmse);
     exchange_number(store, "validation_rmse", &report->validation_rmse);
     exchange_number(store, "ridge", &report->ridge);
+    exchange_number(store, "smoothing", &report->smoothing);
+    exchange_number(store, "largest_residual", &report->largest_residual);
+    exchange_number(store, "train_accuracy", &report->train_accuracy);
+    exchange_number(store, "validation_accuracy", &report->validation_accuracy);
+    exchange_matrix(store, "confusion", &report->confusion);
     exchange_choice(store, "scale", scale_names, &scale);
     report->scale = (surf_scale)scale;
+}
+
+static void exchange_outputs(archive *store, surf_model *model) {
+    surf_model_info *info = &model->info;
+    exchange_number(store, "sharpness", &info->sharpness);
+    if (has_classes(&info->schema) ? !(info->sharpness > 0 && isfinite(info->sharpness))
+                                   : info->sharpness != 0)
+        archive_reject(store, "sharpness");
+    const surf_matrix confusion = info->report.confusion;
+    if (confusion.rows > 0 &&
+        (confusion.rows != info->targets || confusion.columns != info->targets))
+        archive_reject(store, "confusion");
+    exchange_matrix(store, "history", &model->history);
+    archive_prefix(store, "uncertainty.");
+    exchange_matrix(store, "supports", &model->spread.supports);
+    exchange_matrix(store, "root", &model->spread.root);
+    exchange_matrix(store, "deviations", &model->spread.deviations);
+    exchange_number(store, "steepness", &model->spread.steepness);
+    archive_prefix(store, "%s", "");
 }
 
 static void exchange_model(archive *store, surf_model *model) {
@@ -76,7 +101,7 @@ static void exchange_model(archive *store, surf_model *model) {
     size_t kind = 0;
     exchange_choice(store, "kind", kinds, &kind);
     exchange_schema(store, &info->schema, &model->memory);
-    if (model->memory.failed)
+    if (model->memory.failed || archive_status(store, NULL) != SURF_OK)
         return;
     info->inputs = encoded_width(info->schema.inputs, info->schema.input_count);
     info->targets = encoded_width(info->schema.targets, info->schema.target_count);
@@ -88,6 +113,7 @@ static void exchange_model(archive *store, surf_model *model) {
     if (info->centers.rows > 0 &&
         (info->centers.columns != info->inputs || !matrix_is_finite(info->centers)))
         archive_reject(store, "centers");
+    exchange_outputs(store, model);
     exchange_count(store, "layers", &info->layers);
     if (info->layers == 0 || info->layers > MOST_LAYERS)
         archive_reject(store, "layers");
@@ -124,7 +150,9 @@ static surf_status read_model(archive *store, const char *path, surf_model *mode
                     "%s has format version %zu, and this libsurf reads up to %d; upgrade libsurf.",
                     input_name(path), version, FORMAT_VERSION);
     exchange_model(store, model);
-    if (!model->memory.failed && archive_status(store, NULL) == SURF_OK && !model_prepare(model))
+    if (!model->memory.failed && archive_status(store, NULL) == SURF_OK &&
+        !(model_prepare(model, &model->memory) &&
+          prepare_uncertainty(model, &model->spread, &model->memory)))
         archive_reject(store, "layers");
     return model->memory.failed ? out_of_memory(error) : archive_status(store, error);
 }
@@ -138,9 +166,5 @@ surf_status surf_model_load(const char *path, surf_model **model, surf_error *er
     if (status == SURF_OK)
         status = read_model(store, path, *model, error);
     archive_free(store);
-    if (status != SURF_OK) {
-        surf_model_free(*model);
-        *model = NULL;
-    }
-    return status;
+    return hand_over(model, status);
 }

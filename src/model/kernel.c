@@ -14,11 +14,11 @@ const char *const *surf_kernel_names(void) {
 kernel_traits traits_of(surf_kernel kernel) {
     switch (kernel) {
     case SURF_KERNEL_INVERSE_MULTIQUADRIC:
-        return (kernel_traits){true, -1, 0.5, INFINITY};
+        return (kernel_traits){true, true, true, -1, 0.5, INFINITY};
     case SURF_KERNEL_INVERSE_QUADRATIC:
-        return (kernel_traits){true, -1, 1, INFINITY};
+        return (kernel_traits){true, true, true, -1, 1, INFINITY};
     case SURF_KERNEL_MULTIQUADRIC:
-        return (kernel_traits){true, 0, 0.5, 1};
+        return (kernel_traits){false, true, true, 0, 0.5, 1};
     case SURF_KERNEL_LINEAR:
         return (kernel_traits){.least_degree = 0};
     case SURF_KERNEL_CUBIC:
@@ -27,7 +27,10 @@ kernel_traits traits_of(surf_kernel kernel) {
     case SURF_KERNEL_QUINTIC:
         return (kernel_traits){.least_degree = 2};
     default:
-        return (kernel_traits){.has_width = true, .least_degree = -1};
+        return (kernel_traits){.decays = true,
+                               .keeps_sign = kernel != SURF_KERNEL_WENDLAND,
+                               .has_width = true,
+                               .least_degree = -1};
     }
 }
 

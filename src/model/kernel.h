@@ -7,6 +7,8 @@
 extern const char *const kernel_names[];
 
 typedef struct kernel_traits {
+    bool decays;          /* from 1 at the center, and is positive definite */
+    bool keeps_sign;      /* and is never 0 */
     bool has_width;       /* false if epsilon only scales its values */
     int least_degree;     /* of the polynomial that interpolation needs; -1 for none */
     double default_power; /* 0 if the power is not the user's to set */

@@ -1,6 +1,8 @@
 #include "model/model.h"
 
+#include "core/error.h"
 #include "core/matrix.h"
+#include "table/schema.h"
 
 const char *const scale_names[] = {"auto", "standard", "common", "none", NULL};
 
@@ -21,18 +23,26 @@ void surf_model_free(surf_model *model) {
         arena_release(&model->memory);
 }
 
-static bool prepare_layer(surf_model *model, layer *units) {
+surf_status hand_over(surf_model **model, surf_status status) {
+    if (status != SURF_OK) {
+        surf_model_free(*model);
+        *model = NULL;
+    }
+    return status;
+}
+
+static bool prepare_layer(const surf_model *model, layer *units, arena *memory) {
     for (size_t i = 0; i < MOST_PARAMETERS; ++i)
         if (!matrix_is_finite(matrix_of(units->parameters[i])))
             return false;
-    if (!units->kind->prepare(units, model, &model->memory))
+    if (!units->kind->prepare(units, model, memory))
         return false;
     const surf_matrix given = matrix_of(units->weights);
     if (given.values != NULL && (given.rows != model->info.targets ||
                                  given.columns != units->width || !matrix_is_finite(given)))
         return false;
     const surf_output padded =
-        new_matrix(&model->memory, model->info.targets, round_up(units->width, PANEL));
+        new_matrix(memory, model->info.targets, round_up(units->width, PANEL) + PANEL);
     if (padded.values == NULL)
         return false;
     units->weights = output_columns(padded, 0, units->width);
@@ -40,14 +50,49 @@ static bool prepare_layer(surf_model *model, layer *units) {
     return true;
 }
 
-bool model_prepare(surf_model *model) {
+bool model_prepare(surf_model *model, arena *memory) {
     model->width = 0;
     for (size_t i = 0; i < model->info.layers; ++i) {
-        if (!prepare_layer(model, &model->layers[i]))
+        if (!prepare_layer(model, &model->layers[i], memory))
             return false;
         model->width += model->layers[i].width;
     }
     return true;
+}
+
+static surf_status copy_parts(surf_model *model, const surf_schema *schema, surf_error *error) {
+    arena *memory = &model->memory;
+    surf_model_info *info = &model->info;
+    TRY(schema_copy(&info->schema, schema, info->inputs, info->targets, memory, error));
+    info->offset = arena_copy(memory, info->offset, info->inputs, sizeof(double));
+    info->factor = arena_copy(memory, info->factor, info->inputs, sizeof(double));
+    info->summaries =
+        arena_copy(memory, info->summaries, info->inputs + info->targets, sizeof(surf_summary));
+    info->centers = matrix_of(new_copy(memory, info->centers));
+    info->report.confusion = matrix_of(new_copy(memory, info->report.confusion));
+    info->has_uncertainty = false;
+    model->spread = (uncertainty){0};
+    model->history = matrix_of(new_copy(memory, model->history));
+    for (size_t i = 0; i < info->layers; ++i)
+        for (size_t p = 0; p < MOST_PARAMETERS; ++p)
+            model->layers[i].parameters[p] =
+                new_copy(memory, matrix_of(model->layers[i].parameters[p]));
+    if (!memory->failed && model_prepare(model, memory))
+        return SURF_OK;
+    return memory->failed ? out_of_memory(error)
+                          : FAIL(error, SURF_BAD_DATA,
+                                 "The inputs are too large or too small to be left unscaled; use "
+                                 "--scale standard.");
+}
+
+surf_status model_copy(const surf_model *model, surf_model **copy, surf_error *error) {
+    *copy = model_new();
+    if (*copy == NULL)
+        return out_of_memory(error);
+    const arena memory = (*copy)->memory;
+    **copy = *model;
+    (*copy)->memory = memory;
+    return hand_over(copy, copy_parts(*copy, &model->info.schema, error));
 }
 
 size_t model_penalized_width(const surf_model *model) {
@@ -70,10 +115,22 @@ void model_features(const surf_model *model, surf_matrix z, surf_output features
     features.stride = matrix_stride(matrix_of(features));
     for (size_t i = 0; i < model->info.layers; ++i) {
         const layer *units = &model->layers[i];
-        features.columns = round_up(units->width, PANEL);
-        units->kind->features(units, z, 0, features);
+        units->kind->features(units, z, features);
         features.values += units->width;
     }
+}
+
+bool kernel_values(const surf_model *model, surf_matrix x, surf_output values, arena *memory) {
+    const surf_output z = new_matrix(memory, TILE_ROWS, x.columns);
+    const surf_output tile = new_matrix(memory, TILE_ROWS, model->width + PANEL);
+    for (size_t first = 0; first < x.rows && !memory->failed; first += TILE_ROWS) {
+        const size_t rows = lesser(TILE_ROWS, x.rows - first);
+        transform_inputs(model, matrix_rows(x, first, rows), z.values);
+        model_features(model, matrix_of(output_rows(z, 0, rows)), tile);
+        copy_matrix(output_rows(values, first, rows),
+                    matrix_of(output_block(tile, 0, rows, 0, values.columns)));
+    }
+    return !memory->failed;
 }
 
 const surf_model_info *surf_model_describe(const surf_model *model) {

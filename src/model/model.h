@@ -6,24 +6,65 @@
 
 enum { MOST_LAYERS = 8 };
 
+/* A new observation has the variance noise^2 + signal^2 doubt^steepness, with the doubt
+ * 1 - |root k|^2 for the kernel's values k at a few supports. */
+typedef struct uncertainty {
+    surf_matrix supports;   /* in the units of the data; empty if there is no uncertainty */
+    surf_matrix root;       /* supports x supports */
+    surf_matrix deviations; /* targets x 2: noise and signal */
+    double steepness;
+    surf_model *probe; /* a model whose targets are root k */
+} uncertainty;
+
 struct surf_model {
     arena memory;
     surf_model_info info;
     layer layers[MOST_LAYERS]; /* the penalized ones first */
     size_t width;              /* of all the layers */
+    uncertainty spread;
+    surf_matrix history; /* the end of a time series */
 };
 
 extern const char *const scale_names[];
 
+/* Frees the model and sets it to NULL, unless `status` is SURF_OK. Returns the status. */
+surf_status hand_over(surf_model **model, surf_status status);
+
+/* Whether x suits the model, and y has as many rows and these columns. */
+surf_status check_rows(const surf_model *model, surf_matrix x, surf_output y, size_t columns,
+                       surf_error *error);
+
+/* The kernel between rows of x and the centers of plain layers. False if memory ran out. */
+bool kernel_values(const surf_model *model, surf_matrix x, surf_output values, arena *memory);
+
 /* An empty model; NULL if memory ran out. */
 surf_model *model_new(void);
 
+/* A model with the transform and the radial layers of `model`, on other centers and with weights
+ * of zero for `targets` targets. It lives in `memory`, and borrows the rest. NULL if memory ran
+ * out. */
+surf_model *model_on_centers(const surf_model *model, surf_matrix centers, size_t targets,
+                             arena *memory);
+
+/* Makes the probe of `spread`, if there are supports. False as for model_prepare. */
+bool prepare_uncertainty(surf_model *model, uncertainty *spread, arena *memory);
+
+/* Writes the doubt of each row of x. */
+surf_status measure_doubt(const uncertainty *spread, surf_matrix x, surf_output doubts,
+                          surf_error *error);
+
+/* A deep copy, without the uncertainty. */
+surf_status model_copy(const surf_model *model, surf_model **copy, surf_error *error);
+
 /* Prepares the layers, and gives those that have none weights of zero. False if memory ran out,
- * which the model's arena tells, or if the parts do not fit together. */
-bool model_prepare(surf_model *model);
+ * which `memory` tells, or if the parts do not fit together. */
+bool model_prepare(surf_model *model, arena *memory);
 
 /* The number of units in the penalized layers. */
 size_t model_penalized_width(const surf_model *model);
+
+/* Turns sums into probabilities, in place. */
+void apply_softmax(double sharpness, double *sums, size_t count);
 
 /* Fills dense rows of z. */
 void transform_inputs(const surf_model *model, surf_matrix x, double *z);

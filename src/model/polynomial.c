@@ -18,20 +18,42 @@ static bool prepare(layer *self, const surf_model *model, arena *memory) {
     return true;
 }
 
-static void features(const layer *self, surf_matrix z, size_t first, surf_output values) {
+/* The product of a term's factors, but for the one at `left_out`. */
+static double term_value(const layer *self, size_t term, const double *z, size_t left_out) {
     const size_t degree = self->parameters[POLYNOMIAL_TERMS].columns;
-    const size_t count = lesser(values.columns, self->width - first);
-    for (size_t i = 0; i < z.rows; ++i) {
-        const double *inputs = matrix_row(z, i);
-        const size_t *factor = (const size_t *)self->prepared + first * degree;
-        double *row = output_row(values, i);
-        for (size_t k = 0; k < count; ++k) {
-            row[k] = 1;
-            for (size_t d = 0; d < degree; ++d, ++factor)
-                row[k] *= *factor == 0 ? 1 : inputs[*factor - 1];
+    const size_t *factors = (const size_t *)self->prepared + term * degree;
+    double product = 1;
+    for (size_t d = 0; d < degree; ++d)
+        product *= factors[d] == 0 || d == left_out ? 1 : z[factors[d] - 1];
+    return product;
+}
+
+static void features(const layer *self, surf_matrix z, surf_output values) {
+    for (size_t i = 0; i < z.rows; ++i)
+        for (size_t k = 0; k < self->width; ++k)
+            output_row(values, i)[k] = term_value(self, k, matrix_row(z, i), SIZE_MAX);
+}
+
+static void add_gradient(const layer *self, size_t term, const double *z, size_t inputs,
+                         double *gradients) {
+    const size_t degree = self->parameters[POLYNOMIAL_TERMS].columns;
+    const size_t *factors = (const size_t *)self->prepared + term * degree;
+    for (size_t d = 0; d < degree; ++d)
+        for (size_t j = 0; factors[d] != 0 && j < self->weights.rows; ++j)
+            gradients[j * inputs + factors[d] - 1] +=
+                output_row(self->weights, j)[term] * term_value(self, term, z, d);
+}
+
+static void predict(const layer *self, const tile_sums *tile) {
+    for (size_t i = 0; i < tile->z.rows; ++i)
+        for (size_t k = 0; k < self->width; ++k) {
+            const double *z = matrix_row(tile->z, i);
+            const double value = term_value(self, k, z, SIZE_MAX);
+            for (size_t j = 0; j < tile->y.columns; ++j)
+                output_row(tile->y, i)[j] += output_row(self->weights, j)[k] * value;
+            if (tile->gradients.columns > 0)
+                add_gradient(self, k, z, tile->z.columns, output_row(tile->gradients, i));
         }
-        memset(row + count, 0, (values.columns - count) * sizeof *row);
-    }
 }
 
 static void describe(const layer *self, surf_layer *description) {
@@ -46,5 +68,6 @@ const layer_kind polynomial_layer = {
     .parameter_names = {[POLYNOMIAL_TERMS] = "terms"},
     .prepare = prepare,
     .features = features,
+    .predict = predict,
     .describe = describe,
 };

@@ -1,42 +1,70 @@
-/* Prediction: tiles of unit values are made in the first-level cache and folded into the sums. */
+/* Predictions and gradients, a tile of rows at a time. */
 #include "core/error.h"
 #include "core/matrix.h"
 #include "core/parallel.h"
 #include "model/model.h"
 
-enum { TILE_ROWS = 16, TILE_UNITS = 128, TASK_ROWS = 256, STACK_DOUBLES = 4096 };
+enum { TASK_ROWS = 256, STACK_DOUBLES = 4096 };
 
-static void add_layer(const layer *units, surf_matrix z, surf_output y) {
-    _Alignas(64) double tile[TILE_ROWS * TILE_UNITS];
-    const size_t width = round_up(units->width, PANEL);
-    for (size_t first = 0; first < width; first += TILE_UNITS) {
-        const surf_output features = {tile, z.rows, lesser(TILE_UNITS, width - first), TILE_UNITS};
-        const surf_matrix weights = {units->weights.values + first, y.columns, features.columns,
-                                     width};
-        units->kind->features(units, z, first, features);
-        simd()->add_products(matrix_of(features), weights, y);
+void apply_softmax(double sharpness, double *sums, size_t count) {
+    double largest = sums[0];
+    for (size_t j = 1; j < count; ++j)
+        largest = fmax(largest, sums[j]);
+    double total = 0;
+    for (size_t j = 0; j < count; ++j)
+        total += sums[j] = exp(sharpness * (sums[j] - largest));
+    for (size_t j = 0; j < count; ++j)
+        sums[j] /= total;
+}
+
+/* From gradients of the sums by z, to gradients of the outputs by x. */
+static void finish_gradients(const surf_model_info *info, const double *y, double *gradients) {
+    for (size_t d = 0; d < info->inputs; ++d) {
+        double mean = 0;
+        for (size_t j = 0; info->sharpness > 0 && j < info->targets; ++j)
+            mean += y[j] * gradients[j * info->inputs + d];
+        for (size_t j = 0; j < info->targets; ++j) {
+            double *slope = &gradients[j * info->inputs + d];
+            *slope = (*slope - mean) * (info->sharpness > 0 ? info->sharpness * y[j] : 1) *
+                     info->factor[d];
+        }
     }
 }
 
-static void predict_tile(const surf_model *model, surf_matrix x, surf_output y, double *scratch) {
-    const surf_matrix z = {scratch, x.rows, x.columns, x.columns};
+static void fill_row(surf_output matrix, size_t row, double value) {
+    for (size_t j = 0; j < matrix.columns; ++j)
+        output_row(matrix, row)[j] = value;
+}
+
+static void predict_tile(const surf_model *model, surf_matrix x, surf_output y,
+                         surf_output gradients, double *scratch) {
+    const tile_sums tile = {
+        {scratch, x.rows, x.columns, x.columns}, y, gradients, scratch + x.rows * x.columns};
     transform_inputs(model, x, scratch);
-    for (size_t i = 0; i < y.rows; ++i)
-        memset(output_row(y, i), 0, y.columns * sizeof(double));
-    for (size_t i = 0; i < model->info.layers; ++i)
-        add_layer(&model->layers[i], z, y);
     for (size_t i = 0; i < y.rows; ++i) {
-        double *row = output_row(y, i);
-        if (!all_finite(matrix_row(z, i), z.columns) || !all_finite(row, y.columns))
-            for (size_t j = 0; j < y.columns; ++j)
-                row[j] = NAN;
+        fill_row(y, i, 0);
+        fill_row(gradients, i, 0);
+    }
+    for (size_t i = 0; i < model->info.layers; ++i)
+        model->layers[i].kind->predict(&model->layers[i], &tile);
+    for (size_t i = 0; i < y.rows; ++i) {
+        if (!all_finite(matrix_row(tile.z, i), x.columns) ||
+            !all_finite(output_row(y, i), y.columns)) {
+            fill_row(y, i, NAN);
+            fill_row(gradients, i, NAN);
+            continue;
+        }
+        if (model->info.sharpness > 0)
+            apply_softmax(model->info.sharpness, output_row(y, i), y.columns);
+        if (gradients.columns > 0)
+            finish_gradients(&model->info, output_row(y, i), output_row(gradients, i));
     }
 }
 
 typedef struct prediction {
     const surf_model *model;
     surf_matrix x;
-    surf_output y;
+    surf_output y, gradients;
     double *scratch;
     size_t scratch_size; /* for each worker */
 } prediction;
@@ -47,25 +75,33 @@ static void predict_task(void *context, size_t task, size_t worker) {
     for (size_t first = task * TASK_ROWS; first < end; first += TILE_ROWS) {
         const size_t rows = lesser(TILE_ROWS, end - first);
         predict_tile(job->model, matrix_rows(job->x, first, rows), output_rows(job->y, first, rows),
+                     job->gradients.columns > 0 ? output_rows(job->gradients, first, rows)
+                                                : job->gradients,
                      job->scratch + worker * job->scratch_size);
     }
 }
 
-surf_status surf_model_predict(const surf_model *model, surf_matrix x, surf_output y,
-                               surf_error *error) {
+surf_status check_rows(const surf_model *model, surf_matrix x, surf_output y, size_t columns,
+                       surf_error *error) {
     if (x.columns != model->info.inputs || !matrix_is_well_formed(x))
         return FAIL(error, SURF_BAD_ARGUMENT, "The model takes rows of %zu inputs, not %zu.",
                     model->info.inputs, x.columns);
-    if (y.rows != x.rows || y.columns != model->info.targets ||
-        !matrix_is_well_formed(matrix_of(y)))
-        return FAIL(error, SURF_BAD_ARGUMENT, "The predictions need room for %zu x %zu values.",
-                    x.rows, model->info.targets);
+    if (y.rows != x.rows || y.columns != columns || !matrix_is_well_formed(matrix_of(y)))
+        return FAIL(error, SURF_BAD_ARGUMENT, "The results need room for %zu x %zu values.", x.rows,
+                    columns);
+    return SURF_OK;
+}
 
+static surf_status evaluate(const surf_model *model, surf_matrix x, surf_output y,
+                            surf_output gradients, surf_error *error) {
+    TRY(check_rows(model, x, y, model->info.targets, error));
     const size_t tasks = blocks_of(x.rows, TASK_ROWS);
     const size_t workers = parallel_workers(
         tasks, (double)x.rows * (double)(model->width * (x.columns + y.columns + 20)));
     _Alignas(64) double stack[STACK_DOUBLES];
-    prediction job = {model, x, y, stack, round_up(lesser(x.rows, TILE_ROWS) * x.columns, PANEL)};
+    prediction job = {model, x,
+                      y,     gradients,
+                      stack, round_up((lesser(x.rows, TILE_ROWS) + 1) * x.columns, PANEL)};
     arena heap = {0};
     if (workers * job.scratch_size > STACK_DOUBLES)
         job.scratch = NEW(&heap, double, times(workers, job.scratch_size));
@@ -74,4 +110,15 @@ surf_status surf_model_predict(const surf_model *model, surf_matrix x, surf_outp
     parallel_run((parallel_loop){tasks, workers, predict_task, NULL, &job});
     arena_release(&heap);
     return SURF_OK;
+}
+
+surf_status surf_model_predict(const surf_model *model, surf_matrix x, surf_output y,
+                               surf_error *error) {
+    return evaluate(model, x, y, (surf_output){0}, error);
+}
+
+surf_status surf_model_gradient(const surf_model *model, surf_matrix x, surf_output y,
+                                surf_output gradients, surf_error *error) {
+    TRY(check_rows(model, x, gradients, model->info.targets * model->info.inputs, error));
+    return evaluate(model, x, y, gradients, error);
 }

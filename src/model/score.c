@@ -52,3 +52,29 @@ surf_status surf_score_predictions(surf_matrix predicted, surf_matrix observed, 
     score->r_squared = variation > 0 ? 1 - squares / variation : (double)NAN;
     return SURF_OK;
 }
+
+size_t surf_likeliest_class(const double *probabilities, size_t classes) {
+    size_t best = 0;
+    for (size_t j = 1; j < classes; ++j)
+        best = probabilities[j] > probabilities[best] ? j : best;
+    return classes > 0 && all_finite(probabilities, classes) ? best : SIZE_MAX;
+}
+
+double surf_score_classes(surf_matrix predicted, surf_matrix observed, double *confusion) {
+    const size_t classes = lesser(predicted.columns, observed.columns);
+    double agreeing = 0;
+    double scored = 0;
+    if (confusion != NULL)
+        memset(confusion, 0, classes * classes * sizeof *confusion);
+    for (size_t i = 0; i < lesser(predicted.rows, observed.rows); ++i) {
+        const size_t guess = surf_likeliest_class(matrix_row(predicted, i), classes);
+        const size_t truth = surf_likeliest_class(matrix_row(observed, i), classes);
+        if (guess == SIZE_MAX || truth == SIZE_MAX)
+            continue;
+        ++scored;
+        agreeing += guess == truth;
+        if (confusion != NULL)
+            ++confusion[truth * classes + guess];
+    }
+    return agreeing / scored;
+}

@@ -16,8 +16,9 @@ enum { FEW_ROWS_A_UNIT = 4 };
  */
 static const double least_singular_share = 1e-13;
 
-static void fold_reflections(const void *context, surf_output tile, surf_output sum,
+static void fold_reflections(const void *context, size_t first, surf_output tile, surf_output sum,
                              double *scratch) {
+    (void)first;
     (void)context;
     linalg_stack(sum, tile, scratch);
 }

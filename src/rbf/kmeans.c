@@ -14,17 +14,18 @@ enum {
 
 static surf_status sample_points(const training *job, size_t count, random_use use, arena *memory,
                                  surf_matrix *points) {
-    row_source sample;
-    TRY(source_sample(job->rows, count, seed_for(job, use), memory, &sample, job->error));
-    const surf_output scaled = new_matrix(memory, source_rows(&sample), job->base.info.inputs);
+    row_block sample;
+    TRY(sample_rows(job, job->rows, count, use, memory, &sample));
+    const surf_output scaled = new_matrix(memory, sample.x.rows, job->base.info.inputs);
     if (scaled.values == NULL)
         return out_of_memory(job->error);
-    transform_inputs(&job->base, sample.all.x, scaled.values);
+    transform_inputs(&job->base, sample.x, scaled.values);
     *points = matrix_of(scaled);
     return SURF_OK;
 }
 
-static surf_status cluster(const training *job, arena *scratch, surf_output *centers) {
+static surf_status cluster(const training *job, bool refined, arena *scratch,
+                           surf_output *centers) {
     const size_t wanted = centers->rows;
     surf_matrix points;
     /* A sample with too few distinct rows may have missed rare ones. */
@@ -36,7 +37,7 @@ static surf_status cluster(const training *job, arena *scratch, surf_output *cen
         if (centers->rows == wanted || rows >= source_rows(job->rows))
             break;
     }
-    if (centers->rows < wanted || wanted == source_rows(job->rows))
+    if (!refined || centers->rows < wanted || wanted == source_rows(job->rows))
         return SURF_OK;
     const size_t rows =
         lesser(MOST_ROWS_A_CENTER * wanted, greater(LEAST_ROWS_A_CENTER * wanted, USUAL_ROWS));
@@ -45,13 +46,14 @@ static surf_status cluster(const training *job, arena *scratch, surf_output *cen
     return refine_centers(points, *centers, job->error);
 }
 
-surf_status place_centers(const training *job, size_t count, arena *memory, surf_matrix *centers) {
+surf_status place_centers(const training *job, size_t count, bool refined, arena *memory,
+                          surf_matrix *centers) {
     const surf_model_info *info = &job->base.info;
     surf_output placed = new_matrix(memory, lesser(count, source_rows(job->rows)), info->inputs);
     if (placed.values == NULL)
         return out_of_memory(job->error);
     arena scratch = {0};
-    const surf_status status = cluster(job, &scratch, &placed);
+    const surf_status status = cluster(job, refined, &scratch, &placed);
     arena_release(&scratch);
     for (size_t k = 0; k < placed.rows; ++k)
         for (size_t d = 0; d < placed.columns; ++d) {

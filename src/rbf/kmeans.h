@@ -12,7 +12,9 @@ surf_status seed_centers(surf_matrix points, uint64_t seed, surf_output *centers
 /* Lloyd's rounds. The centers stay distinct, and a center that loses its points is moved. */
 surf_status refine_centers(surf_matrix points, surf_output centers, surf_error *error);
 
-/* At most `count` centers for the rows, in the units of the data and in `memory`. */
-surf_status place_centers(const training *job, size_t count, arena *memory, surf_matrix *centers);
+/* At most `count` centers for the rows, in the units of the data and in `memory`. Unless
+ * they are `refined`, they are rows. */
+surf_status place_centers(const training *job, size_t count, bool refined, arena *memory,
+                          surf_matrix *centers);
 
 #endif

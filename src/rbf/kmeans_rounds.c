@@ -4,7 +4,7 @@
 #include "core/parallel.h"
 #include "rbf/kmeans.h"
 
-enum { TILE_ROWS = 8, TASK_ROWS = 256, MOST_ROUNDS = 20 };
+enum { BATCH_ROWS = 8, TASK_ROWS = 256, MOST_ROUNDS = 20 };
 
 /* Smaller gains in the sum of squared gaps no longer show in a network's error. */
 static const double least_gain = 0.004;
@@ -26,8 +26,8 @@ static void assign_task(void *context, size_t task, size_t worker) {
     const size_t count = state->packed.count;
     double *tile = output_row(state->tiles, worker);
     const size_t end = lesser((task + 1) * TASK_ROWS, state->points.rows);
-    for (size_t first = task * TASK_ROWS; first < end; first += TILE_ROWS) {
-        const size_t rows = lesser(TILE_ROWS, end - first);
+    for (size_t first = task * TASK_ROWS; first < end; first += BATCH_ROWS) {
+        const size_t rows = lesser(BATCH_ROWS, end - first);
         kernels->squared_distances(matrix_row(state->points, first), rows, state->packed, tile,
                                    count);
         for (size_t i = 0; i < rows; ++i) {
@@ -111,7 +111,7 @@ surf_status refine_centers(surf_matrix points, surf_output centers, surf_error *
                         .gaps = NEW(&scratch, double, points.rows),
                         .tasks = tasks,
                         .workers = workers,
-                        .tiles = new_matrix(&scratch, workers, TILE_ROWS * padded)};
+                        .tiles = new_matrix(&scratch, workers, BATCH_ROWS * padded)};
     const bool failed = scratch.failed;
     if (!failed)
         run_rounds(&state);

@@ -1,13 +1,22 @@
 /* From a design to a model. */
 #include "core/error.h"
-#include "core/matrix.h"
 #include "core/random.h"
 #include "linalg/linalg.h"
 #include "model/kernel.h"
-#include "rbf/training.h"
+#include "rbf/exact.h"
+#include "rbf/solve.h"
+#include "rbf/terms.h"
 
 uint64_t seed_for(const training *job, random_use use) {
     return random_bits(job->options.seed, use);
+}
+
+surf_status sample_rows(const training *job, const row_source *rows, size_t count, random_use use,
+                        arena *memory, row_block *sample) {
+    row_source taken;
+    TRY(source_sample(rows, count, seed_for(job, use), memory, &taken, job->error));
+    *sample = taken.all;
+    return SURF_OK;
 }
 
 static layer *add_layer(surf_model *model, const layer_kind *kind) {
@@ -16,46 +25,81 @@ static layer *add_layer(surf_model *model, const layer_kind *kind) {
     return units;
 }
 
-static surf_status add_parts(const training *job, const design *plan, surf_model *model) {
-    arena *memory = &model->memory;
-    surf_model_info *info = &model->info;
-    *info = job->base.info;
-    info->offset = arena_copy(memory, info->offset, info->inputs, sizeof(double));
-    info->factor = arena_copy(memory, info->factor, info->inputs, sizeof(double));
-    info->summaries =
-        arena_copy(memory, info->summaries, info->inputs + info->targets, sizeof(surf_summary));
-    info->centers = matrix_of(new_copy(memory, plan->centers));
-    if (plan->centers.rows > 0) {
-        const double shape[] = {plan->epsilon,
-                                kernel_power(plan->kernel, job->options.power, info->inputs)};
-        layer *units = add_layer(model, &plain_layer);
-        units->variant = plan->kernel;
-        units->parameters[RADIAL_SHAPE] = new_copy(memory, (surf_matrix){shape, 1, 2, 0});
-    }
-    if (plan->terms.rows > 0)
-        add_layer(model, &polynomial_layer)->parameters[POLYNOMIAL_TERMS] =
-            new_copy(memory, plan->terms);
-    if (memory->failed || !model_prepare(model))
-        return memory->failed ? out_of_memory(job->error)
-                              : FAIL(job->error, SURF_BAD_DATA,
-                                     "The inputs are too large or too small to be left unscaled; "
-                                     "use --scale standard.");
-    if (model->width + info->targets > LINALG_LARGEST_ORDER)
+static surf_status check_width(const training *job, const design *plan, size_t terms) {
+    const surf_model_info *info = &job->base.info;
+    const size_t each = job->options.network >= SURF_NETWORK_LOCAL_LINEAR ? 1 + info->inputs : 1;
+    const size_t width = times(plan->centers.rows, each) + terms;
+    if (width + info->targets > LINALG_LARGEST_ORDER)
         return FAIL(
             job->error, SURF_BAD_ARGUMENT,
             "%zu weights and %zu targets pass the limit of %d together; use fewer --centers.",
-            model->width, info->targets, LINALG_LARGEST_ORDER);
+            width, info->targets, LINALG_LARGEST_ORDER);
     return SURF_OK;
 }
 
-surf_status build_network(const training *job, const design *plan, surf_model **model) {
-    *model = model_new();
-    if (*model == NULL)
-        return out_of_memory(job->error);
-    const surf_status status = add_parts(job, plan, *model);
-    if (status != SURF_OK) {
-        surf_model_free(*model);
-        *model = NULL;
+surf_status build_network(const training *job, const design *plan, surf_matrix terms,
+                          surf_model **model) {
+    *model = NULL;
+    TRY(check_width(job, plan, terms.rows));
+    arena scratch = {0};
+    surf_model draft = job->base;
+    draft.info.centers = plan->centers;
+    if (plan->centers.rows > 0) {
+        const double shape[] = {plan->epsilon,
+                                kernel_power(plan->kernel, job->options.power, draft.info.inputs)};
+        layer *units = add_layer(&draft, &radial_layers[job->options.network]);
+        units->variant = plan->kernel;
+        units->parameters[RADIAL_SHAPE] = new_copy(&scratch, (surf_matrix){shape, 1, 2, 0});
+        units->parameters[RADIAL_NARROWING] = new_copy(&scratch, plan->narrowing);
     }
+    if (terms.rows > 0)
+        add_layer(&draft, &polynomial_layer)->parameters[POLYNOMIAL_TERMS] =
+            new_copy(&scratch, terms);
+    const surf_status status =
+        scratch.failed ? out_of_memory(job->error) : model_copy(&draft, model, job->error);
+    arena_release(&scratch);
+    return status;
+}
+
+surf_status build_for_rows(const training *job, const design *plan, const row_source *rows,
+                           surf_model **model) {
+    *model = NULL;
+    design placed = *plan;
+    if (plan->exact)
+        placed.centers = rows->all.x;
+    arena scratch = {0};
+    surf_matrix terms;
+    surf_status status = supported_terms(job, rows, plan->degree, &scratch, &terms);
+    if (status == SURF_OK)
+        status = build_network(job, &placed, terms, model);
+    arena_release(&scratch);
+    return status;
+}
+
+/* The constant is the polynomial's first term. */
+surf_status store_weights(const training *job, surf_matrix weights, surf_model *model) {
+    size_t unit = 0;
+    for (size_t i = 0; i < model->info.layers; ++i) {
+        const layer *units = &model->layers[i];
+        for (size_t k = 0; k < units->width; ++k, ++unit)
+            for (size_t j = 0; j < weights.columns; ++j)
+                output_row(units->weights, j)[k] =
+                    matrix_row(weights, unit)[j] / job->target_factor[j] +
+                    (units->kind == &polynomial_layer && k == 0 ? job->target_offset[j] : 0);
+        if (!matrix_is_finite(matrix_of(units->weights)))
+            return FAIL(job->error, SURF_SOLVE_FAILED,
+                        "The weights overflow; use a larger --ridge, or smaller targets.");
+    }
+    return SURF_OK;
+}
+
+surf_status fit_design(const training *job, const design *plan, const row_source *rows,
+                       arena *memory, surf_model **model, held_out *left_out) {
+    TRY(build_for_rows(job, plan, rows, model));
+    arena scratch = {0};
+    const problem task = {job, *model, rows};
+    const surf_status status = (plan->exact ? solve_exactly : solve_weights)(
+        task, plan->penalty, &scratch, *model, memory, left_out);
+    arena_release(&scratch);
     return status;
 }

@@ -36,11 +36,44 @@ static surf_status check_centers(const surf_rbf_options *options, surf_error *er
     return SURF_OK;
 }
 
+static surf_status check_method(const surf_rbf_options *options, surf_error *error) {
+    const bool exact = options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing);
+    const bool plain = options->network == SURF_NETWORK_PLAIN && !options->local_widths;
+    if (options->network > SURF_NETWORK_NORMALIZED_LOCAL_LINEAR)
+        return FAIL(error, SURF_BAD_ARGUMENT, "--network is not one of the networks.");
+    if ((options->network == SURF_NETWORK_NORMALIZED ||
+         options->network == SURF_NETWORK_NORMALIZED_LOCAL_LINEAR) &&
+        !traits_of(options->kernel).keeps_sign)
+        return FAIL(
+            error, SURF_BAD_ARGUMENT,
+            "A normalized --network cannot use %s, which changes sign or vanishes; try gaussian.",
+            kernel_names[options->kernel]);
+    if (options->smoothing < 0 || isinf(options->smoothing) || options->goal < 0 ||
+        isinf(options->goal))
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--smoothing and --goal must be 0 or positive numbers.");
+    if (!(options->forgetting > 0 && options->forgetting <= 1))
+        return FAIL(error, SURF_BAD_ARGUMENT, "--forgetting must be above 0 and at most 1.");
+    if (exact && (options->given_centers.rows > 0 ||
+                  (options->centers != 0 && options->centers != SURF_CENTERS_ALL)))
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--smoothing and --interpolate put a center at each row; leave out --centers.");
+    if (exact && (!isnan(options->ridge) || !isnan(options->goal) || !plain))
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "A center at each row takes --smoothing, and no --ridge, --goal, --network or "
+                    "--widths.");
+    if (!isnan(options->goal) && !plain)
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--goal grows a plain network of one width; leave out --network and --widths.");
+    return SURF_OK;
+}
+
 surf_status surf_rbf_check(const surf_rbf_options *options, surf_error *error) {
     surf_rbf_options all = surf_rbf_defaults();
     TRY(merge_options(&all, options, error));
     TRY(check_kernel(&all, error));
     TRY(check_centers(&all, error));
+    TRY(check_method(&all, error));
     if (all.ridge < 0 || isinf(all.ridge))
         return FAIL(error, SURF_BAD_ARGUMENT, "--ridge must be 0 or a positive number, not %g.",
                     all.ridge);

@@ -18,9 +18,20 @@ typedef struct pass_state {
     size_t task_rows, workers;
     workspace *spaces;
     row_block block;
+    size_t block_start;
 } pass_state;
 
-static void fill_tile(problem task, row_block rows, double *z, surf_output tile) {
+/* An odd number of cache lines, so that the rows of a tile fall in different sets. */
+size_t tile_stride(problem task) {
+    return round_up(problem_units(task) + problem_targets(task) + PANEL, PANEL) + PANEL / 2;
+}
+
+size_t tile_scratch(problem task, size_t rows) {
+    return times(rows, task.model->info.inputs);
+}
+
+void fill_tile(problem task, row_block rows, double *scratch, surf_output tile) {
+    double *z = scratch;
     transform_inputs(task.model, rows.x, z);
     model_features(task.model, (surf_matrix){z, rows.x.rows, rows.x.columns, 0}, tile);
     for (size_t i = 0; i < tile.rows; ++i) {
@@ -28,6 +39,9 @@ static void fill_tile(problem task, row_block rows, double *z, surf_output tile)
         double *targets = output_row(tile, i) + problem_units(task);
         for (size_t j = 0; j < rows.y.columns; ++j)
             targets[j] = (y[j] - task.job->target_offset[j]) * task.job->target_factor[j];
+        const double root = rows.weights.columns > 0 ? sqrt(row_weight(rows, i)) : 1;
+        for (size_t k = 0; root != 1 && k < tile.columns; ++k)
+            output_row(tile, i)[k] *= root;
     }
 }
 
@@ -40,7 +54,8 @@ static void fold_task(void *context, size_t task, size_t worker) {
         const row_block part = block_rows(rows, first, space->tile.rows);
         const surf_output tile = output_rows(space->tile, 0, part.x.rows);
         fill_tile(state->task, part, space->z, tile);
-        state->how->fold(state->how->context, tile, space->sum, space->scratch);
+        state->how->fold(state->how->context, state->block_start + task * state->task_rows + first,
+                         tile, space->sum, space->scratch);
     }
 }
 
@@ -62,10 +77,10 @@ static bool merge_task(void *context, size_t task, size_t worker) {
 }
 
 static surf_status fold_block(void *context, row_block block, size_t first, surf_error *error) {
-    (void)first;
     (void)error;
     pass_state *state = context;
     state->block = block;
+    state->block_start = first;
     parallel_run((parallel_loop){blocks_of(block.x.rows, state->task_rows), state->workers,
                                  fold_task, merge_task, state});
     return SURF_OK;
@@ -91,11 +106,10 @@ surf_status run_pass(problem task, const pass *how, surf_output total) {
     arena scratch = {0};
     state.spaces = NEW(&scratch, workspace, state.workers);
     const size_t tile_rows = lesser(how->tile_rows, state.task_rows);
-    /* An odd number of cache lines, so that the rows of a tile fall in different sets. */
-    const size_t stride = round_up(columns + PANEL, PANEL) + PANEL / 2;
+    const size_t stride = tile_stride(task);
     for (size_t i = 0; i < state.workers && !scratch.failed; ++i) {
         state.spaces[i] = (workspace){
-            .z = NEW(&scratch, double, times(tile_rows, task.model->info.inputs)),
+            .z = NEW(&scratch, double, tile_scratch(task, tile_rows)),
             .scratch = NEW(&scratch, double, how->scratch_size),
             .tile = {NEW(&scratch, double, tile_rows *stride), tile_rows, columns, stride},
             .sum = new_matrix(&scratch, total.rows, total.columns)};
@@ -107,7 +121,9 @@ surf_status run_pass(problem task, const pass *how, surf_output total) {
     return status;
 }
 
-static void fold_gram(const void *context, surf_output tile, surf_output sum, double *scratch) {
+static void fold_gram(const void *context, size_t first, surf_output tile, surf_output sum,
+                      double *scratch) {
+    (void)first;
     (void)context;
     (void)scratch;
     linalg_gram(1, matrix_of(tile), 1, sum);
@@ -115,6 +131,8 @@ static void fold_gram(const void *context, surf_output tile, surf_output sum, do
 
 surf_status gram_matrix(problem task, arena *memory, surf_output *gram) {
     const size_t order = problem_units(task) + problem_targets(task);
+    TRY(check_memory((double)order * (double)order * sizeof(double) * 4, "The fit",
+                     task.job->error));
     *gram = new_matrix(memory, order, order);
     if (gram->values == NULL)
         return out_of_memory(task.job->error);

@@ -22,8 +22,16 @@ static inline size_t problem_targets(problem task) {
 /* Tiles for a matrix product, and tiles that stay in cache for products with a vector. */
 enum { PRODUCT_TILE_ROWS = 256, CACHED_TILE_ROWS = 16 };
 
-/* Folds rows of [A y], which it may destroy, into `sum`. */
-typedef void tile_fold(const void *context, surf_output tile, surf_output sum, double *scratch);
+/* The doubles in a row of a tile, and those that fill_tile needs as scratch. */
+size_t tile_stride(problem task);
+size_t tile_scratch(problem task, size_t rows);
+
+/* Writes [A y] for these rows, each times the root of its weight. */
+void fill_tile(problem task, row_block rows, double *scratch, surf_output tile);
+
+/* Folds the rows of [A y] from `first` on, which it may destroy, into `sum`. */
+typedef void tile_fold(const void *context, size_t first, surf_output tile, surf_output sum,
+                       double *scratch);
 
 /* Folds one task's sum, which it may destroy, into the total. */
 typedef void sum_merge(surf_output total, surf_output sum, double *scratch);

@@ -14,7 +14,9 @@ typedef struct product {
 } product;
 
 /* With r = share y - A v, sums A'r, and r.r in one more row. */
-static void fold_product(const void *context, surf_output tile, surf_output sum, double *scratch) {
+static void fold_product(const void *context, size_t first, surf_output tile, surf_output sum,
+                         double *scratch) {
+    (void)first;
     const product *of = context;
     const size_t units = of->vectors.rows;
     const surf_matrix a = matrix_of(output_columns(tile, 0, units));
@@ -79,7 +81,7 @@ static double aim(descent *state) {
     linalg_solve_left(matrix_of(result->factor), AS_IS, state->step);
     for (size_t i = 0; i < state->units * targets; ++i)
         state->direction.values[i] += state->step.values[i];
-    return sqrt(largest / (double)source_rows(state->task.rows));
+    return sqrt(largest / (double)source_rows(state->task.rows) / state->task.job->mean_weight);
 }
 
 /* Goes to the least value along each direction. */

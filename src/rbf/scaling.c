@@ -28,11 +28,16 @@ static double input_factor(surf_scale scale, surf_summary column, double common)
     return !varies(column) ? 0 : 1 / (scale == SURF_SCALE_COMMON ? common : column.deviation);
 }
 
+surf_report blank_report(size_t rows, surf_scale scale) {
+    return (surf_report){rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale};
+}
+
 surf_status choose_scaling(training *job) {
     surf_model_info *info = &job->base.info;
     info->inputs = job->rows->all.x.columns;
     info->targets = job->rows->all.y.columns;
-    surf_summary *summaries = NEW(&job->memory, surf_summary, info->inputs + info->targets);
+    surf_summary *summaries = NEW(&job->memory, surf_summary, info->inputs + info->targets + 1);
+    job->train_squares = NEW(&job->memory, double, info->targets);
     double *offset = NEW(&job->memory, double, info->inputs);
     double *factor = NEW(&job->memory, double, info->inputs);
     job->target_offset = NEW(&job->memory, double, info->targets);
@@ -40,10 +45,15 @@ surf_status choose_scaling(training *job) {
     if (job->memory.failed)
         return out_of_memory(job->error);
     TRY(source_summarize(job->rows, summaries, job->error));
+    const surf_summary weights = summaries[info->inputs + info->targets];
+    job->mean_weight = weights.count > 0 ? weights.mean : 1;
+    if (weights.min < 0 || !(job->mean_weight > 0))
+        return FAIL(job->error, SURF_BAD_DATA, "The --weights must be 0 or more, and not all 0.");
 
     surf_scale scale = job->options.scale;
     if (scale == SURF_SCALE_AUTO)
-        scale = isnan(job->options.epsilon) ? SURF_SCALE_STANDARD : SURF_SCALE_NONE;
+        scale = isnan(job->options.epsilon) && !(job->options.smoothing > 0) ? SURF_SCALE_STANDARD
+                                                                             : SURF_SCALE_NONE;
     const double common = common_deviation(summaries, info->inputs);
     for (size_t i = 0, d = 0; i < info->schema.input_count; ++i) {
         const surf_variable *input = &info->schema.inputs[i];
@@ -58,11 +68,11 @@ surf_status choose_scaling(training *job) {
         const surf_summary target = summaries[info->inputs + j];
         job->target_offset[j] = job->options.degree == SURF_DEGREE_NONE ? 0 : target.mean;
         const double size = hypot(target.deviation, target.mean - job->target_offset[j]);
-        job->target_factor[j] = size >= DBL_MIN ? 1 / size : 1;
+        job->target_factor[j] = size >= DBL_MIN && !has_classes(&info->schema) ? 1 / size : 1;
     }
     info->summaries = summaries;
     info->offset = offset;
     info->factor = factor;
-    info->report = (surf_report){.rows = source_rows(job->rows), .scale = scale};
+    info->report = blank_report(source_rows(job->rows), scale);
     return SURF_OK;
 }

@@ -48,24 +48,8 @@ static surf_status solve_from(problem task, size_t rows, arena *scratch, solutio
                           result, converged);
 }
 
-/* Undoes the transform of the targets. The constant is the polynomial's first term. */
-static surf_status store_weights(const training *job, surf_matrix weights, surf_model *model) {
-    size_t unit = 0;
-    for (size_t i = 0; i < model->info.layers; ++i) {
-        const layer *units = &model->layers[i];
-        for (size_t k = 0; k < units->width; ++k, ++unit)
-            for (size_t j = 0; j < weights.columns; ++j)
-                output_row(units->weights, j)[k] =
-                    matrix_row(weights, unit)[j] / job->target_factor[j] +
-                    (units->kind == &polynomial_layer && k == 0 ? job->target_offset[j] : 0);
-        if (!matrix_is_finite(matrix_of(units->weights)))
-            return FAIL(job->error, SURF_SOLVE_FAILED,
-                        "The weights overflow; use a larger --ridge, or smaller targets.");
-    }
-    return SURF_OK;
-}
-
-static surf_status solve(problem task, double ridge, arena *scratch, surf_model *model) {
+surf_status solve_weights(problem task, double ridge, arena *scratch, surf_model *model,
+                          arena *memory, held_out *left_out) {
     solution result = {.ridge = ridge};
     bool converged;
     TRY(solve_from(task, rows_to_factor(task), scratch, &result, &converged));
@@ -74,18 +58,14 @@ static surf_status solve(problem task, double ridge, arena *scratch, surf_model 
         result.ridge = ridge;
         TRY(solve_from(task, source_rows(task.rows), scratch, &result, &converged));
     }
-    if (!converged)
+    if (!converged && left_out != NULL)
         send_note(&task.job->options.notes,
                   "The weights did not settle to full accuracy; a larger --ridge or --epsilon "
                   "would help.");
     TRY(store_weights(task.job, matrix_of(result.weights), model));
     model->info.report.ridge = ridge;
-    return measure_errors(task, &result, &model->info.report);
-}
-
-surf_status solve_weights(const training *job, double ridge, surf_model *model) {
-    arena scratch = {0};
-    const surf_status status = solve((problem){job, model, job->rows}, ridge, &scratch, model);
-    arena_release(&scratch);
-    return status;
+    if (left_out == NULL)
+        return SURF_OK;
+    memcpy(task.job->train_squares, result.squares, problem_targets(task) * sizeof(double));
+    return leave_rows_out(task, &result, memory, left_out);
 }

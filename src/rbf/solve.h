@@ -22,10 +22,11 @@ surf_status factor_problem(problem sample, size_t total_rows, arena *memory, sol
 /* Improves the weights for at most `most_passes` passes, and sets `squares`. */
 surf_status refine_weights(problem task, size_t most_passes, solution *result, bool *converged);
 
-/* Sets the report's errors; that for new rows comes from leaving each row out. */
-surf_status measure_errors(problem task, const solution *result, surf_report *report);
+/* Predicts a sample of the rows, each as if it had been left out. */
+surf_status leave_rows_out(problem task, const solution *result, arena *memory, held_out *left_out);
 
-/* Gives the model its weights, and their errors in its report. */
-surf_status solve_weights(const training *job, double ridge, surf_model *model);
+/* Gives the task's model its weights; the rest is as for fit_design. */
+surf_status solve_weights(problem task, double ridge, arena *scratch, surf_model *model,
+                          arena *memory, held_out *left_out);
 
 #endif

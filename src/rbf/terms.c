@@ -71,7 +71,7 @@ surf_status supported_terms(const training *job, const row_source *rows, int deg
         return SURF_OK;
 
     surf_model *polynomial;
-    TRY(build_network(job, &(design){.terms = *terms}, &polynomial));
+    TRY(build_network(job, &(design){0}, *terms, &polynomial));
     surf_output gram;
     const surf_status status =
         gram_matrix((problem){job, polynomial, rows}, &polynomial->memory, &gram);

@@ -11,9 +11,11 @@ typedef struct training {
     surf_rbf_options options;
     const row_source *rows;
     arena memory;
-    surf_model base; /* the sizes, summaries and input transform; no layers */
+    surf_model base; /* the schema, summaries and input transform; no layers */
     /* Solvers see (y - offset) * factor, which has no mean to cancel and cannot overflow. */
     double *target_offset, *target_factor;
+    double mean_weight;
+    double *train_squares; /* for each target, from the last solve for all the rows */
     surf_error *error;
 } training;
 
@@ -24,24 +26,53 @@ typedef enum random_use {
     RANDOM_SEEDS,
     RANDOM_TUNING_ROWS,
     RANDOM_PRECONDITIONER_ROWS,
-    RANDOM_VALIDATION_ROWS
+    RANDOM_VALIDATION_ROWS,
+    RANDOM_FOLDS
 } random_use;
 
 uint64_t seed_for(const training *job, random_use use);
+
+/* The rows, or a sample of `count` of them, in memory. */
+surf_status sample_rows(const training *job, const row_source *rows, size_t count, random_use use,
+                        arena *memory, row_block *sample);
+
+surf_report blank_report(size_t rows, surf_scale scale);
 
 /* Summarizes the rows, and sets the input and target transforms. */
 surf_status choose_scaling(training *job);
 
 /* A network before it has weights. */
 typedef struct design {
-    surf_matrix centers; /* in the units of the data; may be empty */
+    bool exact; /* a center at each row that it is fitted to, and `penalty` is a smoothing */
+    surf_matrix centers; /* otherwise these, in the units of the data; may be empty */
     surf_kernel kernel;
     double epsilon;
-    surf_matrix terms; /* of the polynomial; may be empty */
-    double ridge;
+    surf_matrix narrowing;
+    int degree;
+    double penalty;
 } design;
 
-/* The caller frees the model. It borrows nothing. */
-surf_status build_network(const training *job, const design *plan, surf_model **model);
+/* The network of a design, with these terms of a polynomial. The caller frees it. */
+surf_status build_network(const training *job, const design *plan, surf_matrix terms,
+                          surf_model **model);
+
+/* The same, with the terms that these rows support. */
+surf_status build_for_rows(const training *job, const design *plan, const row_source *rows,
+                           surf_model **model);
+
+/* Gives a model weights, units x targets, that were solved for the transformed targets. */
+surf_status store_weights(const training *job, surf_matrix weights, surf_model *model);
+
+/* Predictions for rows that a fit did not see, in the units of the data; NaN where there is none.
+ */
+typedef struct held_out {
+    row_block rows;
+    surf_output predictions;
+} held_out;
+
+/* Fits a design to rows. If `left_out` is not NULL, it gets predictions, in `memory`, for rows that
+ * are each left out in turn. The model's report has the training error. */
+surf_status fit_design(const training *job, const design *plan, const row_source *rows,
+                       arena *memory, surf_model **model, held_out *left_out);
 
 #endif

@@ -1,13 +1,13 @@
 /* The centers grow fourfold for as long as that pays. At each size the width of each promising
- * kernel is found by walking downhill, and every design is tried at its best ridge. */
+ * kernel is found by walking downhill, and every design is tried at its best penalty. */
 #include "rbf/tune.h"
 
 #include "core/error.h"
 #include "core/matrix.h"
 #include "model/kernel.h"
 #include "rbf/kmeans.h"
-#include "rbf/ridge_path.h"
-#include "rbf/terms.h"
+#include "rbf/penalty.h"
+#include "rbf/spacing.h"
 
 enum {
     FIRST_CENTERS = 64,
@@ -15,6 +15,7 @@ enum {
     CENTER_GROWTH = 4,
     LEAST_TUNING_ROWS = 8192,
     TUNING_ROWS_A_CENTER = 16,
+    MOST_EXACT_ROWS = 768,
     MOST_WIDTH_STEPS = 16,
     MOST_LINEAR_INPUTS = 1024
 };
@@ -31,14 +32,14 @@ static const surf_kernel usual_kernels[] = {SURF_KERNEL_GAUSSIAN, SURF_KERNEL_MA
 
 typedef struct candidate {
     design plan;
-    int degree;
     double error;
 } candidate;
 
 typedef struct tuning {
     training *job;
-    row_source rows;
-    surf_matrix terms; /* that these rows support, at the usual degree */
+    const row_source *all;
+    row_source rows; /* a sample of them */
+    folds splits;
     candidate candidates[COUNT_OF(usual_kernels)];
     size_t count;
 } tuning;
@@ -52,16 +53,13 @@ static bool width_is_open(const surf_rbf_options *options) {
     return isnan(options->epsilon) && traits_of(options->kernel).has_width;
 }
 
+static double given_penalty(const surf_rbf_options *options) {
+    return options->centers == SURF_CENTERS_ALL ? options->smoothing : options->ridge;
+}
+
 static surf_status evaluate(const tuning *search, candidate *trial) {
-    surf_model *model;
-    TRY(build_network(search->job, &trial->plan, &model));
-    ridge_choice choice = {0};
-    const surf_status status = choose_ridge((problem){search->job, model, &search->rows},
-                                            search->job->options.ridge, &choice);
-    surf_model_free(model);
-    trial->plan.ridge = choice.ridge;
-    trial->error = choice.error;
-    return status;
+    return choose_penalty(search->job, &search->rows, &search->splits,
+                          given_penalty(&search->job->options), &trial->plan, &trial->error);
 }
 
 /* Keeps the trial if it is better by `gain`. */
@@ -84,6 +82,11 @@ static surf_status find_width(const tuning *search, candidate *best) {
     TRY(evaluate(search, best));
     if (!width_is_open(&search->job->options))
         return SURF_OK;
+    /* Units so wide that nothing can be validated give no slope to follow. */
+    for (size_t step = 0; isinf(best->error) && step < MOST_WIDTH_STEPS / 2; ++step) {
+        best->plan.epsilon *= 2;
+        TRY(evaluate(search, best));
+    }
     double ratio = 0.5;
     bool kept;
     TRY(try_width(search, ratio, best, &kept));
@@ -96,50 +99,42 @@ static surf_status find_width(const tuning *search, candidate *best) {
     return SURF_OK;
 }
 
-/* The root-mean-square distance from a center to the next, in the scaled space. */
-static double spacing_of(const training *job, surf_matrix centers) {
-    enum { PROBES = 32 };
-    const double *factor = job->base.info.factor;
-    double length = 0;
-    size_t probes = 0;
-    for (size_t k = 0; k < centers.rows; k += blocks_of(centers.rows, PROBES)) {
-        double nearest = INFINITY;
-        for (size_t other = 0; other < centers.rows; ++other) {
-            double square = 0;
-            for (size_t d = 0; d < centers.columns; ++d)
-                square +=
-                    pow((matrix_row(centers, k)[d] - matrix_row(centers, other)[d]) * factor[d], 2);
-            nearest = square > 0 ? fmin(nearest, square) : nearest;
-        }
-        length += isinf(nearest) ? 1 : nearest;
-        ++probes;
-    }
-    return sqrt(length / (double)probes);
-}
-
+/* An interpolant's width must suit the density of all the rows, so its sample is a neighbourhood.
+ */
 static surf_status sample_for(tuning *search, size_t centers) {
     training *job = search->job;
-    const size_t rows = greater(LEAST_TUNING_ROWS, TUNING_ROWS_A_CENTER * centers);
-    TRY(source_sample(job->rows, rows, seed_for(job, RANDOM_TUNING_ROWS), &job->memory,
-                      &search->rows, job->error));
-    return supported_terms(job, &search->rows, usual_degree(&job->options), &job->memory,
-                           &search->terms);
+    const bool exact = search->candidates[0].plan.exact;
+    const size_t rows =
+        exact ? MOST_EXACT_ROWS : greater(LEAST_TUNING_ROWS, TUNING_ROWS_A_CENTER * centers);
+    row_block sample;
+    if (exact && !isnan(job->options.smoothing) && job->rows->all.groups.columns == 0)
+        TRY(neighbourhood(job, search->all->all, rows, &job->memory, &sample));
+    else
+        TRY(sample_rows(job, search->all, rows, RANDOM_TUNING_ROWS, &job->memory, &sample));
+    search->rows = source_in_memory(sample);
+    return make_folds(job, sample, &job->memory, &search->splits);
+}
+
+static surf_status set_centers(training *job, surf_matrix centers, design *plan) {
+    plan->centers = centers;
+    return job->options.local_widths ? local_narrowing(job, centers, &job->memory, &plan->narrowing)
+                                     : SURF_OK;
 }
 
 /* Tries the promising kernels on these centers, and puts the best first. */
 static surf_status search_size(tuning *search, surf_matrix centers) {
-    TRY(sample_for(search, centers.rows));
-    const double spacing = spacing_of(search->job, centers);
+    training *job = search->job;
     candidate *all = search->candidates;
+    TRY(sample_for(search, centers.rows));
+    const double spacing = typical_spacing(job, all->plan.exact ? search->rows.all.x : centers);
     for (size_t i = 0; i < search->count; ++i) {
         design *plan = &all[i].plan;
-        if (width_is_open(&search->job->options))
+        if (width_is_open(&job->options))
             plan->epsilon =
                 plan->centers.rows == 0
                     ? 0.25 / spacing
-                    : plan->epsilon * sqrt(spacing_of(search->job, plan->centers) / spacing);
-        plan->centers = centers;
-        plan->terms = search->terms;
+                    : plan->epsilon * sqrt(typical_spacing(job, plan->centers) / spacing);
+        TRY(set_centers(job, centers, plan));
         TRY(find_width(search, &all[i]));
         for (size_t j = i; j > 0 && all[j].error < all[j - 1].error; --j) {
             const candidate worse = all[j - 1];
@@ -152,12 +147,17 @@ static surf_status search_size(tuning *search, surf_matrix centers) {
     return SURF_OK;
 }
 
+static size_t weights_a_center(const training *job) {
+    return job->options.network >= SURF_NETWORK_LOCAL_LINEAR ? 1 + job->base.info.inputs : 1;
+}
+
 static surf_status grow(tuning *search) {
     training *job = search->job;
     for (size_t count = FIRST_CENTERS; count <= MOST_CENTERS; count *= CENTER_GROWTH) {
         const tuning before = *search;
         surf_matrix centers;
-        TRY(place_centers(job, count, &job->memory, &centers));
+        TRY(place_centers(job, blocks_of(count, weights_a_center(job)), true, &job->memory,
+                          &centers));
         if (centers.rows == before.candidates[0].plan.centers.rows)
             break;
         TRY(search_size(search, centers));
@@ -172,27 +172,26 @@ static surf_status grow(tuning *search) {
 
 /* A finer step in the width, and a linear term. */
 static surf_status polish(const tuning *search, candidate *best) {
-    training *job = search->job;
+    const training *job = search->job;
     bool kept = !width_is_open(&job->options);
     if (!kept)
         TRY(try_width(search, sqrt(0.5), best, &kept));
     if (!kept)
         TRY(try_width(search, sqrt(2), best, &kept));
-    if (job->options.degree != SURF_DEGREE_AUTO || best->degree > 0 ||
+    if (job->options.degree != SURF_DEGREE_AUTO || best->plan.degree > 0 ||
         job->base.info.inputs > MOST_LINEAR_INPUTS)
         return SURF_OK;
     candidate trial = *best;
-    trial.degree = 1;
-    TRY(supported_terms(job, &search->rows, 1, &job->memory, &trial.plan.terms));
+    trial.plan.degree = 1;
     return try_instead(search, trial, 0, best, &kept);
 }
 
 static surf_status fixed_centers(training *job, surf_matrix *centers) {
     const surf_rbf_options *options = &job->options;
     *centers = options->given_centers;
-    if (options->centers == 0)
+    if (options->centers == 0 || !isnan(options->goal))
         return SURF_OK;
-    TRY(place_centers(job, options->centers, &job->memory, centers));
+    TRY(place_centers(job, options->centers, true, &job->memory, centers));
     if (centers->rows < options->centers)
         send_note(&options->notes, "The data has only %zu distinct row%s, so there %s, not %zu.",
                   centers->rows, plural(centers->rows),
@@ -200,25 +199,29 @@ static surf_status fixed_centers(training *job, surf_matrix *centers) {
     return SURF_OK;
 }
 
-surf_status choose_design(training *job, design *plan) {
+surf_status choose_design(training *job, const row_source *rows, design *plan) {
     const surf_rbf_options *options = &job->options;
     const bool kernel_is_open = options->kernel == SURF_KERNEL_AUTO;
-    tuning search = {.job = job, .count = kernel_is_open ? COUNT_OF(usual_kernels) : 1};
+    tuning search = {
+        .job = job, .all = rows, .count = kernel_is_open ? COUNT_OF(usual_kernels) : 1};
     for (size_t i = 0; i < search.count; ++i)
-        search.candidates[i] =
-            (candidate){.plan = {.kernel = kernel_is_open ? usual_kernels[i] : options->kernel,
-                                 .epsilon = isnan(options->epsilon) ? 1 : options->epsilon,
-                                 .ridge = options->ridge},
-                        .degree = usual_degree(options)};
+        search.candidates[i].plan =
+            (design){.exact = plan->exact,
+                     .kernel = kernel_is_open ? usual_kernels[i] : options->kernel,
+                     .epsilon = isnan(options->epsilon) ? 1 : options->epsilon,
+                     .degree = usual_degree(options),
+                     .penalty = given_penalty(options)};
     candidate *best = &search.candidates[0];
-    surf_matrix centers;
-    TRY(fixed_centers(job, &centers));
-    if (centers.rows > 0 && !kernel_is_open && !width_is_open(options) && !isnan(options->ridge)) {
-        best->plan.centers = centers;
+    surf_matrix centers = rows->all.x;
+    if (!plan->exact)
+        TRY(fixed_centers(job, &centers));
+    if (centers.rows > 0 && !kernel_is_open && !width_is_open(options) &&
+        !isnan(given_penalty(options))) {
+        TRY(set_centers(job, centers, &best->plan));
     } else {
         TRY(centers.rows > 0 ? search_size(&search, centers) : grow(&search));
         TRY(polish(&search, best));
     }
     *plan = best->plan;
-    return supported_terms(job, job->rows, best->degree, &job->memory, &plan->terms);
+    return SURF_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "rbf/training.h"
 
-/* A whole design: what the options give, and the rest by leave-one-out error. */
-surf_status choose_design(training *job, design *plan);
+/* Completes a design whose `exact` is set: what the options give, and the rest by validation. */
+surf_status choose_design(training *job, const row_source *rows, design *plan);
 
 #endif

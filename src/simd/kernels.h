@@ -19,6 +19,11 @@ typedef struct packed_points {
 /* Packs `points` into `storage`, which has room for their number rounded up to a panel. */
 packed_points pack_points(surf_matrix points, double *storage);
 
+static inline double packed_coordinate(packed_points points, size_t point, size_t dimension) {
+    return points
+        .values[(point - point % PANEL) * points.dimensions + dimension * PANEL + point % PANEL];
+}
+
 static inline packed_points packed_range(packed_points points, size_t first, size_t count) {
     return (packed_points){points.values + first * points.dimensions, count, points.dimensions};
 }
@@ -27,6 +32,9 @@ static inline packed_points packed_range(packed_points points, size_t first, siz
 typedef struct radial_shape {
     surf_kernel kernel;
     double epsilon, power;
+    /* A decaying function is multiplied by what undoes its decay at this r^2. Normalized units
+     * use it far from every center. */
+    double lift;
 } radial_shape;
 
 /* Points of the curve (C(angle, e), S(angle, e)) of signed powers, and its normals. */
@@ -52,6 +60,20 @@ typedef double cap_and_sum_kernel(double *values, const double *ceilings, size_t
 /* Replaces each r^2 by the radial function of r. */
 typedef void apply_shape_kernel(const radial_shape *shape, double *values, size_t count);
 
+/* Replaces each r^2 by the function's derivative by r, over r: 0 at a cusp. */
+typedef apply_shape_kernel apply_slope_kernel;
+
+/* values[k] *= factors[k] */
+typedef void multiply_kernel(double *values, const double *factors, size_t count);
+
+/* sums[d] += the sum over k of weights[k] (point[d] - packed[k][d]) */
+typedef void add_offsets_kernel(const double *point, packed_points packed, const double *weights,
+                                double *sums);
+
+/* values[k] += the sum over d of slopes[d][k] (point[d] - packed[k][d]) */
+typedef void add_slopes_kernel(const double *point, packed_points packed, surf_matrix slopes,
+                               double *values);
+
 /* sums[i][j] += features[i] . weights[j] */
 typedef void add_products_kernel(surf_matrix features, surf_matrix weights, surf_output sums);
 
@@ -65,6 +87,10 @@ typedef struct kernel_table {
     find_least_kernel *find_least;
     cap_and_sum_kernel *cap_and_sum;
     apply_shape_kernel *apply_shape;
+    apply_slope_kernel *apply_slope;
+    multiply_kernel *multiply;
+    add_offsets_kernel *add_offsets;
+    add_slopes_kernel *add_slopes;
     add_products_kernel *add_products;
     superellipse_kernel *superellipse;
 } kernel_table;

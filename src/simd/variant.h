@@ -9,6 +9,10 @@ squared_distances_kernel VARIANT(squared_distances);
 find_least_kernel VARIANT(find_least);
 cap_and_sum_kernel VARIANT(cap_and_sum);
 apply_shape_kernel VARIANT(apply_shape);
+apply_slope_kernel VARIANT(apply_slope);
+multiply_kernel VARIANT(multiply);
+add_offsets_kernel VARIANT(add_offsets);
+add_slopes_kernel VARIANT(add_slopes);
 add_products_kernel VARIANT(add_products);
 superellipse_kernel VARIANT(superellipse);
 

@@ -14,11 +14,14 @@ typedef struct label_room {
 
 const char *number_label(double value, label_room *room);
 
-/* NULL for a missing cell. */
-const char *cell_label(const row_store *store, size_t row, size_t column, label_room *room);
+/* The order of a list of categories. */
+int compare_labels(const char *first, const char *second);
+
+/* As it was written, if that was kept; NULL for a missing cell. */
+const char *cell_label(const surf_table *table, size_t row, size_t column, label_room *room);
 
 /* Lists a column's labels in order, in `memory`. Leaves the count at 0 if there are over `most`. */
-surf_status list_categories(const row_store *store, size_t column, size_t most, arena *memory,
+surf_status list_categories(const surf_table *table, size_t column, size_t most, arena *memory,
                             surf_column *result, surf_error *error);
 
 /* Writes a variable's columns of x: 1 at the label and 0 elsewhere, or NaN if it is NULL or

@@ -8,12 +8,13 @@ typedef struct dataset {
     surf_dataset public; /* first, so that the two share an address */
     arena memory;
     const surf_table *table;
-    size_t *inputs, *targets; /* the table's column for each variable */
+    size_t *inputs, *targets;           /* the table's column for each variable */
+    size_t weight_column, group_column; /* SIZE_MAX for none */
     surf_notes notes;
 } dataset;
 
-/* With room for every column of the table as an input and as a target; NULL if memory ran out. */
-dataset *dataset_new(const surf_table *table, surf_notes notes);
+/* With room for this many inputs and as many targets; NULL if memory ran out. */
+dataset *dataset_new(const surf_table *table, size_t room, surf_notes notes);
 
 typedef enum missing_rows { KEEP_MISSING, DROP_MISSING } missing_rows;
 

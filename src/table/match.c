@@ -1,6 +1,7 @@
 /* Finding a model's columns in another table. */
 #include "core/error.h"
 #include "table/dataset.h"
+#include "table/schema.h"
 
 static surf_status match_names(const surf_table *table, const surf_variable *variables,
                                size_t count, size_t *columns, surf_error *error) {
@@ -9,8 +10,9 @@ static surf_status match_names(const surf_table *table, const surf_variable *var
         bool taken = false;
         if (column != SIZE_MAX && strcmp(table->columns[column].name, variables[i].name) != 0)
             for (size_t other = 0; other < count; ++other)
-                taken |= other != i && table_find_name(table, variables[other].name) == column;
-        if (column == SIZE_MAX || taken || i >= table->column_count)
+                taken |= strcmp(variables[other].name, variables[i].name) != 0 &&
+                         table_find_name(table, variables[other].name) == column;
+        if (column == SIZE_MAX || taken)
             return FAIL(error, SURF_BAD_DATA,
                         "%s has no column \"%s\", which the model needs; add it or rename it.",
                         table->file_name, variables[i].name);
@@ -22,9 +24,9 @@ static surf_status match_names(const surf_table *table, const surf_variable *var
 static surf_status match_positions(dataset *data, surf_error *error) {
     const surf_schema *schema = &data->public.schema;
     const size_t columns = data->table->column_count;
-    const bool as_trained =
-        columns == schema->file_columns && schema->input_count + schema->target_count <= columns;
-    if (!as_trained && (columns != schema->input_count || schema->target_count > 0))
+    const bool as_trained = columns == schema->file_columns;
+    if (!as_trained &&
+        (columns != schema->input_count || schema->target_count > 0 || longest_lag(schema) > 0))
         return FAIL(error, SURF_BAD_DATA,
                     "%s has %zu column%s, and with no names in %s they go by position; give the "
                     "%zu of the training file%s.",
@@ -50,7 +52,7 @@ surf_status surf_dataset_for_schema(const surf_table *table, const surf_schema *
                                     bool with_targets, surf_notes notes,
                                     const surf_dataset **result, surf_error *error) {
     *result = NULL;
-    dataset *data = dataset_new(table, notes);
+    dataset *data = dataset_new(table, greater(schema->input_count, schema->target_count), notes);
     if (data == NULL)
         return out_of_memory(error);
     data->public.schema = *schema;

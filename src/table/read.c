@@ -172,6 +172,9 @@ static surf_status prepare_scans(reader *source) {
     table->store.slots = table->column_count;
     for (size_t i = 0; i < count; ++i)
         table->columns[listed[i]].verbatim_slot = table->store.slots++;
+    table_column *last = &table->columns[table->column_count - 1];
+    if (source->options->verbatim_last && last->verbatim_slot == 0)
+        last->verbatim_slot = table->store.slots++;
     for (size_t i = table->column_count, next = i; i-- > 0;)
         listed[i] = next = table->columns[i].verbatim_slot != 0 ? i : next;
     source->rules.next_verbatim = listed;
@@ -249,15 +252,7 @@ surf_status surf_table_read(const char *path, const surf_table_options *options,
     *table = NULL;
     surf_table_options settings = surf_table_defaults();
     TRY(merge_options(&settings, options, error));
-    arena memory = {0};
-    surf_table *result = NEW(&memory, surf_table, 1);
-    if (result == NULL)
-        return out_of_memory(error);
-    result->memory = memory;
-    const surf_status status = read_file(result, path, &settings, error);
-    if (status == SURF_OK)
-        *table = result;
-    else
-        surf_table_free(result);
-    return status;
+    surf_table *result = table_new();
+    return result == NULL ? out_of_memory(error)
+                          : table_finish(result, read_file(result, path, &settings, error), table);
 }

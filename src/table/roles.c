@@ -3,10 +3,14 @@
 #include "table/categories.h"
 #include "table/dataset.h"
 #include "table/identifier.h"
+#include "table/schema.h"
 
-typedef enum column_role { UNCLAIMED, TARGET, INPUT, IGNORED } column_role;
+enum { FEW_CLASSES = 12 };
 
-static const char *const option_of_role[] = {"", "--target", "--inputs", "--ignore"};
+typedef enum column_role { UNCLAIMED, TARGET, INPUT, IGNORED, WEIGHT, GROUP } column_role;
+
+static const char *const option_of_role[] = {"",         "--target",  "--inputs",
+                                             "--ignore", "--weights", "--group"};
 
 static surf_status claim(const surf_table *table, const char *list, column_role role,
                          column_role *roles, size_t *columns, size_t *count, surf_error *error) {
@@ -103,7 +107,7 @@ static surf_status describe(const choice *columns, size_t index, surf_variable *
     surf_column found = column->found;
     if (found.type == SURF_COLUMN_TEXT ||
         (columns->categorical[index] && found.type != SURF_COLUMN_EMPTY)) {
-        TRY(list_categories(&table->store, index, MOST_CATEGORIES, &columns->data->memory, &found,
+        TRY(list_categories(table, index, MOST_CATEGORIES, &columns->data->memory, &found,
                             columns->error));
         if (found.category_count == 0)
             return FAIL(
@@ -112,14 +116,13 @@ static surf_status describe(const choice *columns, size_t index, surf_variable *
                 table->file_name, column->name, MOST_CATEGORIES);
         found.type = SURF_COLUMN_CATEGORY;
     }
-    if (found.type == SURF_COLUMN_CATEGORY && columns->roles[index] == TARGET)
-        return FAIL(
-            columns->error, SURF_BAD_DATA,
-            "%s: the target, \"%s\", holds categories; name a column of numbers with --target.",
-            table->file_name, column->name);
-    *variable = (surf_variable){
-        column->name, index, found.type <= SURF_COLUMN_CATEGORY ? found.type : SURF_COLUMN_NUMBER,
-        found.category_count, found.categories};
+    *variable =
+        (surf_variable){column->name,
+                        index,
+                        found.type <= SURF_COLUMN_CATEGORY ? found.type : SURF_COLUMN_NUMBER,
+                        found.category_count,
+                        found.categories,
+                        0};
     return SURF_OK;
 }
 
@@ -131,6 +134,73 @@ static surf_status describe_all(const choice *columns, const size_t *indices, si
     for (size_t i = 0; i < count; ++i)
         TRY(describe(columns, indices[i], &variables[i]));
     *described = variables;
+    return SURF_OK;
+}
+
+static surf_status claim_one(const choice *columns, const char *name, column_role role,
+                             size_t *column) {
+    dataset *data = columns->data;
+    size_t count;
+    TRY(claim(data->table, name, role, columns->roles, data->inputs, &count, columns->error));
+    if (count > 1)
+        return FAIL(columns->error, SURF_BAD_ARGUMENT, "%s takes one column.",
+                    option_of_role[role]);
+    *column = count == 1 ? data->inputs[0] : SIZE_MAX;
+    return SURF_OK;
+}
+
+static surf_status check_classes(const choice *columns, const surf_dataset_options *options) {
+    dataset *data = columns->data;
+    const surf_schema *schema = &data->public.schema;
+    for (size_t j = 0; j < schema->target_count; ++j) {
+        const surf_variable *target = &schema->targets[j];
+        if (target->type == SURF_COLUMN_CATEGORY &&
+            (schema->target_count > 1 || options->lag_count > 0))
+            return FAIL(columns->error, SURF_BAD_ARGUMENT,
+                        "\"%s\" holds classes, so it must be the only --target, with no --lags.",
+                        target->name);
+        if (target->type == SURF_COLUMN_CATEGORY && target->category_count < 2)
+            return FAIL(columns->error, SURF_BAD_DATA,
+                        "%s: the target, \"%s\", has only one class; name another with --target.",
+                        data->table->file_name, target->name);
+    }
+    const table_column *first = &data->table->columns[data->targets[0]];
+    surf_column values = {0};
+    if (schema->target_count == 1 && !has_classes(schema) && options->lag_count == 0 &&
+        first->counts[CELL_WHOLE] == first->found.count)
+        TRY(list_categories(data->table, data->targets[0],
+                            lesser(FEW_CLASSES, first->found.count / 4), &data->memory, &values,
+                            columns->error));
+    if (values.category_count >= 2)
+        send_note(&data->notes,
+                  "\"%s\" has only %zu whole values, and is fitted as a number; --classify takes "
+                  "them as classes.",
+                  first->name, values.category_count);
+    return SURF_OK;
+}
+
+static surf_status add_lags(dataset *data, const surf_dataset_options *options, surf_error *error) {
+    surf_schema *schema = &data->public.schema;
+    surf_variable *inputs =
+        NEW(&data->memory, surf_variable,
+            schema->input_count + times(options->lag_count, schema->target_count));
+    if (inputs == NULL)
+        return out_of_memory(error);
+    memcpy(inputs, schema->inputs, schema->input_count * sizeof *inputs);
+    schema->inputs = inputs;
+    for (size_t i = 0; i < options->lag_count; ++i) {
+        bool repeated = false;
+        for (size_t earlier = 0; earlier < i; ++earlier)
+            repeated |= options->lags[earlier] == options->lags[i];
+        if (options->lags[i] == 0 || options->lags[i] > LONGEST_LAG || repeated)
+            return FAIL(error, SURF_BAD_ARGUMENT,
+                        "--lags must be distinct whole numbers from 1 to %d.", LONGEST_LAG);
+        for (size_t j = 0; j < schema->target_count; ++j) {
+            inputs[schema->input_count] = schema->targets[j];
+            inputs[schema->input_count].lag = options->lags[i];
+            data->inputs[schema->input_count++] = data->targets[j];
+        }
+    }
     return SURF_OK;
 }
 
@@ -147,17 +217,22 @@ static surf_status choose_columns(dataset *data, const surf_dataset_options *opt
     for (size_t i = 0; i < count; ++i)
         columns.categorical[data->inputs[i]] = true;
     TRY(claim(table, options->ignore, IGNORED, columns.roles, data->inputs, &count, error));
+    TRY(claim_one(&columns, options->weights, WEIGHT, &data->weight_column));
+    TRY(claim_one(&columns, options->group, GROUP, &data->group_column));
     TRY(claim(table, options->target, TARGET, columns.roles, data->targets, &schema->target_count,
               error));
     TRY(claim(table, options->inputs, INPUT, columns.roles, data->inputs, &schema->input_count,
               error));
     if (options->target == NULL)
         TRY(default_target(&columns));
-    if (options->inputs == NULL)
+    if (options->inputs == NULL && options->lag_count == 0)
         default_inputs(&columns);
+    for (size_t j = 0; j < schema->target_count; ++j)
+        columns.categorical[data->targets[j]] |= options->classify;
 
     TRY(describe_all(&columns, data->inputs, schema->input_count, &schema->inputs));
     TRY(describe_all(&columns, data->targets, schema->target_count, &schema->targets));
+    TRY(add_lags(data, options, error));
     if (schema->input_count == 0 || schema->target_count == 0)
         return FAIL(error, SURF_BAD_DATA,
                     "%s, read as %zu column%s, leaves none to be %s; see --check, --inputs and "
@@ -166,7 +241,7 @@ static surf_status choose_columns(dataset *data, const surf_dataset_options *opt
                     schema->target_count == 0 ? "a target" : "an input");
     schema->file_columns = table->column_count;
     schema->named = table->has_header;
-    return SURF_OK;
+    return check_classes(&columns, options);
 }
 
 surf_status surf_dataset_for_training(const surf_table *table, const surf_dataset_options *options,
@@ -176,7 +251,8 @@ surf_status surf_dataset_for_training(const surf_table *table, const surf_datase
     TRY(merge_options(&settings, options, error));
     if (table->store.rows == 0)
         return FAIL(error, SURF_BAD_DATA, "%s has no rows of data.", table->file_name);
-    dataset *data = dataset_new(table, settings.notes);
+    dataset *data =
+        dataset_new(table, times(table->column_count, 1 + settings.lag_count), settings.notes);
     if (data == NULL)
         return out_of_memory(error);
     surf_status status = choose_columns(data, &settings, error);

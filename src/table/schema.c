@@ -12,10 +12,10 @@ static bool is_text(const char *text) {
 static bool is_valid(const surf_variable *variable, size_t file_columns) {
     const char *const *labels = variable->categories;
     for (size_t i = 0; i < variable->category_count; ++i)
-        if (!is_text(labels[i]) || (i > 0 && compare_in_any_case(labels[i - 1], labels[i]) >= 0))
+        if (!is_text(labels[i]) || (i > 0 && compare_labels(labels[i - 1], labels[i]) >= 0))
             return false;
     return is_text(variable->name) && variable->position < greater(file_columns, 1) &&
-           variable->type <= SURF_COLUMN_CATEGORY &&
+           variable->type <= SURF_COLUMN_CATEGORY && variable->lag <= LONGEST_LAG &&
            (variable->type == SURF_COLUMN_CATEGORY) == (variable->category_count > 0);
 }
 
@@ -24,6 +24,13 @@ static bool are_valid(const surf_variable *variables, size_t count, size_t file_
         if (!is_valid(&variables[i], file_columns))
             return false;
     return true;
+}
+
+size_t longest_lag(const surf_schema *schema) {
+    size_t longest = 0;
+    for (size_t i = 0; i < schema->input_count; ++i)
+        longest = greater(longest, schema->inputs[i].lag);
+    return longest;
 }
 
 size_t encoded_width(const surf_variable *variables, size_t count) {
@@ -93,6 +100,7 @@ static void exchange_variables(archive *store, const char *stem, const char *lis
         archive_prefix(store, "%s%zu.", stem, i);
         size_t type = all[i].type;
         exchange_count(store, "position", &all[i].position);
+        exchange_count(store, "lag", &all[i].lag);
         exchange_choice(store, "type", surf_column_type_names(), &type);
         exchange_list(store, "categories", &all[i].categories, &all[i].category_count);
         all[i].type = (surf_column_type)type;

@@ -6,6 +6,15 @@
 
 #include <surf/table.h>
 
+enum { LONGEST_LAG = 1000000 };
+
+size_t longest_lag(const surf_schema *schema);
+
+/* Classes are one target, which is a category. */
+static inline bool has_classes(const surf_schema *schema) {
+    return schema->target_count == 1 && schema->targets[0].type == SURF_COLUMN_CATEGORY;
+}
+
 static inline size_t variable_width(const surf_variable *variable) {
     return variable->type == SURF_COLUMN_CATEGORY ? variable->category_count : 1;
 }

@@ -50,13 +50,12 @@ static void find_stray_cell(surf_table *table, size_t index) {
         : kind == CELL_INFINITE
             ? "is not finite; correct it, or name it with --na if it means a missing value"
             : "is not a number; correct it, or name it with --na if it means a missing value";
-    find_fault(
-        table, index, row,
-        kind == CELL_TIME
-            ? "a date stands among numbers; correct it"
-            : arena_format(&table->memory, "\"%s\" %s",
-                           excerpt_of_string(cell_label(&table->store, row, index, &room)).text,
-                           what));
+    find_fault(table, index, row,
+               kind == CELL_TIME
+                   ? "a date stands among numbers; correct it"
+                   : arena_format(&table->memory, "\"%s\" %s",
+                                  excerpt_of_string(cell_label(table, row, index, &room)).text,
+                                  what));
 }
 
 static bool are_few(size_t categories, size_t cells) {
@@ -77,7 +76,7 @@ static surf_status choose_type(surf_table *table, size_t index, surf_error *erro
         found->type = counts[CELL_TIME] >= counts[CELL_DATE] ? SURF_COLUMN_TIME : SURF_COLUMN_DATE;
     } else {
         surf_column labels = *found;
-        TRY(list_categories(&table->store, index, FEW_CATEGORIES, &table->memory, &labels, error));
+        TRY(list_categories(table, index, FEW_CATEGORIES, &table->memory, &labels, error));
         const bool few = are_few(labels.category_count, found->count);
         /* Measurements with many a "n.d." among them are still measurements. */
         const bool measured = numbers - counts[CELL_WHOLE] > found->count / 10 ||

@@ -5,9 +5,47 @@
 #include "core/random.h"
 #include "table/summary.h"
 
+static surf_matrix part_rows(surf_matrix part, size_t first, size_t count) {
+    return part.columns > 0 ? matrix_rows(part, first, count) : part;
+}
+
 row_block block_rows(row_block block, size_t first, size_t count) {
     count = lesser(count, block.x.rows - first);
-    return (row_block){matrix_rows(block.x, first, count), matrix_rows(block.y, first, count)};
+    return (row_block){matrix_rows(block.x, first, count), matrix_rows(block.y, first, count),
+                       part_rows(block.weights, first, count),
+                       part_rows(block.groups, first, count)};
+}
+
+enum { PARTS = 4 };
+
+typedef struct row_copy {
+    surf_output parts[PARTS];
+} row_copy;
+
+static row_copy new_rows(row_block like, size_t count, arena *memory) {
+    return (row_copy){{new_matrix(memory, count, like.x.columns),
+                       new_matrix(memory, count, like.y.columns),
+                       new_matrix(memory, count, like.weights.columns),
+                       new_matrix(memory, count, like.groups.columns)}};
+}
+
+static void copy_row(const row_copy *target, size_t place, row_block block, size_t row) {
+    const surf_matrix parts[PARTS] = {block.x, block.y, block.weights, block.groups};
+    for (size_t i = 0; i < PARTS; ++i)
+        if (parts[i].columns > 0)
+            copy_matrix(output_rows(target->parts[i], place, 1), matrix_rows(parts[i], row, 1));
+}
+
+static row_block block_of(const row_copy *rows) {
+    return (row_block){matrix_of(rows->parts[0]), matrix_of(rows->parts[1]),
+                       matrix_of(rows->parts[2]), matrix_of(rows->parts[3])};
+}
+
+row_block pick_rows(row_block block, const size_t *rows, size_t count, arena *memory) {
+    const row_copy picked = new_rows(block, count, memory);
+    for (size_t i = 0; i < count && !memory->failed; ++i)
+        copy_row(&picked, i, block, rows[i]);
+    return block_of(&picked);
 }
 
 static surf_status read_memory(const row_source *source, size_t first, size_t count,
@@ -33,26 +71,25 @@ surf_status source_visit(const row_source *source, block_visitor *visit, void *c
 }
 
 typedef struct sampler {
-    size_t rows, taken;
+    size_t rows, wanted, taken;
     uint64_t seed;
-    surf_output x, y;
+    row_copy copy;
 } sampler;
 
 static size_t run_start(const sampler *sample, size_t run) {
-    return (size_t)((double)run / (double)sample->x.rows * (double)sample->rows + 0.5);
+    return (size_t)((double)run / (double)sample->wanted * (double)sample->rows + 0.5);
 }
 
 static surf_status take_sample(void *context, row_block block, size_t first, surf_error *error) {
     (void)error;
     sampler *sample = context;
-    for (; sample->taken < sample->x.rows; ++sample->taken) {
+    for (; sample->taken < sample->wanted; ++sample->taken) {
         const size_t start = run_start(sample, sample->taken);
         const size_t length = greater(run_start(sample, sample->taken + 1) - start, 1);
         const size_t row = start + random_bits(sample->seed, sample->taken) % length - first;
         if (row >= block.x.rows)
             break;
-        copy_matrix(output_rows(sample->x, sample->taken, 1), matrix_rows(block.x, row, 1));
-        copy_matrix(output_rows(sample->y, sample->taken, 1), matrix_rows(block.y, row, 1));
+        copy_row(&sample->copy, sample->taken, block, row);
     }
     return SURF_OK;
 }
@@ -64,11 +101,10 @@ surf_status source_sample(const row_source *source, size_t count, uint64_t seed,
         *sample = *source;
         return SURF_OK;
     }
-    sampler taker = {source_rows(source), 0, seed, new_matrix(memory, count, source->all.x.columns),
-                     new_matrix(memory, count, source->all.y.columns)};
+    sampler taker = {source_rows(source), count, 0, seed, new_rows(source->all, count, memory)};
     if (memory->failed)
         return out_of_memory(error);
-    *sample = source_in_memory((row_block){matrix_of(taker.x), matrix_of(taker.y)});
+    *sample = source_in_memory(block_of(&taker.copy));
     return source_visit(source, take_sample, &taker, error);
 }
 
@@ -92,7 +128,9 @@ static surf_status summarize_block(void *context, row_block block, size_t first,
                                    surf_error *error) {
     surf_summary *summaries = context;
     TRY(summarize_finite(summaries, block.x, first, "inputs", error));
-    return summarize_finite(summaries + block.x.columns, block.y, first, "targets", error);
+    TRY(summarize_finite(summaries + block.x.columns, block.y, first, "targets", error));
+    return summarize_finite(summaries + block.x.columns + block.y.columns, block.weights, first,
+                            "weights", error);
 }
 
 surf_status source_summarize(const row_source *source, surf_summary *summaries, surf_error *error) {

@@ -2,7 +2,7 @@
 #ifndef TABLE_SOURCE_H
 #define TABLE_SOURCE_H
 
-#include "core/memory.h"
+#include "core/matrix.h"
 
 #include <surf/table.h>
 
@@ -11,7 +11,12 @@ enum { SOURCE_BLOCK_ROWS = 1 << 16 };
 
 typedef struct row_block {
     surf_matrix x, y;
+    surf_matrix weights, groups; /* one column each, or none */
 } row_block;
+
+static inline double row_weight(row_block block, size_t row) {
+    return block.weights.columns > 0 ? matrix_row(block.weights, row)[0] : 1;
+}
 
 typedef struct row_source row_source;
 struct row_source {
@@ -29,6 +34,9 @@ static inline size_t source_rows(const row_source *source) {
 
 row_block block_rows(row_block block, size_t first, size_t count);
 
+/* A copy of the listed rows, in `memory`. */
+row_block pick_rows(row_block block, const size_t *rows, size_t count, arena *memory);
+
 typedef surf_status block_visitor(void *context, row_block block, size_t first, surf_error *error);
 
 /* Visits every block in order. */
@@ -39,7 +47,7 @@ surf_status source_visit(const row_source *source, block_visitor *visit, void *c
 surf_status source_sample(const row_source *source, size_t count, uint64_t seed, arena *memory,
                           row_source *sample, surf_error *error);
 
-/* Summarizes the inputs and then the targets. Fails at a value that is not finite. */
+/* Summarizes the inputs, the targets and then any weights. Fails at a value that is not finite. */
 surf_status source_summarize(const row_source *source, surf_summary *summaries, surf_error *error);
 
 #endif

@@ -35,6 +35,21 @@ void store_release(row_store *store) {
     buffer_release(&store->text);
 }
 
+surf_table *table_new(void) {
+    arena memory = {0};
+    surf_table *table = NEW(&memory, surf_table, 1);
+    if (table != NULL)
+        table->memory = memory;
+    return table;
+}
+
+surf_status table_finish(surf_table *table, surf_status status, surf_table **result) {
+    *result = status == SURF_OK ? table : NULL;
+    if (status != SURF_OK)
+        surf_table_free(table);
+    return status;
+}
+
 void surf_table_free(surf_table *table) {
     if (table == NULL)
         return;

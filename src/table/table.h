@@ -86,6 +86,12 @@ static inline size_t line_of_row(const row_store *store, size_t row) {
     return ((const size_t *)store->lines.data)[row];
 }
 
+/* NULL if memory ran out. */
+surf_table *table_new(void);
+
+/* Hands the table over if `status` is SURF_OK, and frees it if not. */
+surf_status table_finish(surf_table *table, surf_status status, surf_table **result);
+
 /* Forgets the rows from `rows` on. */
 void table_truncate(surf_table *table, size_t rows);
 

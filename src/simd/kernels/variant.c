@@ -6,6 +6,10 @@ const kernel_table VARIANT(kernels) = {
     .find_least = VARIANT(find_least),
     .cap_and_sum = VARIANT(cap_and_sum),
     .apply_shape = VARIANT(apply_shape),
+    .apply_slope = VARIANT(apply_slope),
+    .multiply = VARIANT(multiply),
+    .add_offsets = VARIANT(add_offsets),
+    .add_slopes = VARIANT(add_slopes),
     .add_products = VARIANT(add_products),
     .superellipse = VARIANT(superellipse),
 };

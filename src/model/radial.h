@@ -1,0 +1,30 @@
+/* Radial units, as their layers prepare them. */
+#ifndef MODEL_RADIAL_H
+#define MODEL_RADIAL_H
+
+#include "model/layer.h"
+
+typedef struct radial {
+    radial_shape shape;
+    bool normalized, local;
+    size_t count;
+    packed_points centers;
+    const double *narrowing_squared; /* NULL if the units share a width */
+} radial;
+
+/* Below this a sum of units has lost digits to underflow, and is made again with a lift. */
+static const double least_unit_sum = 1e-100;
+
+/* The r^2 of the units from `first` on, each in its own width. `squares` has whole panels. */
+void radial_squares(const radial *units, surf_matrix z, size_t first, surf_output squares);
+
+/* Turns a row of those into values or slopes, with 0 past the last unit. */
+void radial_values(const radial *units, double lift, size_t first, double *squares, size_t count);
+void radial_slopes(const radial *units, double lift, size_t first, double *squares, size_t count);
+
+/* The least r^2 from one point. */
+double radial_lift(const radial *units, const double *z);
+
+void radial_predict(const layer *self, const tile_sums *tile);
+
+#endif

@@ -1,0 +1,98 @@
+/* How sure a model is of each prediction. */
+#include "core/error.h"
+#include "core/matrix.h"
+#include "core/vector3.h"
+#include "model/model.h"
+
+enum { BLOCK_ROWS = 4096 };
+
+surf_model *model_on_centers(const surf_model *model, surf_matrix centers, size_t targets,
+                             arena *memory) {
+    surf_model *other = NEW(memory, surf_model, 1);
+    if (other == NULL)
+        return NULL;
+    other->info = model->info;
+    other->info.centers = centers;
+    other->info.targets = targets;
+    other->info.sharpness = 0;
+    other->info.layers = 0;
+    for (size_t i = 0; i < model->info.layers; ++i) {
+        layer units = model->layers[i];
+        if (!units.kind->penalized)
+            continue;
+        units.kind = &radial_layers[SURF_NETWORK_PLAIN];
+        units.weights = units.parameters[RADIAL_NARROWING] = (surf_output){0};
+        other->layers[other->info.layers++] = units;
+    }
+    return other->info.layers > 0 && model_prepare(other, memory) ? other : NULL;
+}
+
+bool prepare_uncertainty(surf_model *model, uncertainty *spread, arena *memory) {
+    const size_t count = spread->supports.rows;
+    if (count == 0)
+        return true;
+    if (spread->supports.columns != model->info.inputs || spread->root.rows != count ||
+        spread->root.columns != count || spread->deviations.rows != model->info.targets ||
+        spread->deviations.columns != 2)
+        return false;
+    spread->probe = model_on_centers(model, spread->supports, count, memory);
+    if (spread->probe == NULL)
+        return false;
+    copy_matrix(spread->probe->layers[0].weights, spread->root);
+    model->info.has_uncertainty = true;
+    return true;
+}
+
+surf_status measure_doubt(const uncertainty *spread, surf_matrix x, surf_output doubts,
+                          surf_error *error) {
+    arena scratch = {0};
+    const surf_output images = new_matrix(&scratch, lesser(x.rows, BLOCK_ROWS), spread->root.rows);
+    surf_status status = scratch.failed ? out_of_memory(error) : SURF_OK;
+    for (size_t first = 0; first < x.rows && status == SURF_OK; first += BLOCK_ROWS) {
+        const size_t rows = lesser(BLOCK_ROWS, x.rows - first);
+        status = surf_model_predict(spread->probe, matrix_rows(x, first, rows),
+                                    output_rows(images, 0, rows), error);
+        for (size_t i = 0; i < rows; ++i) {
+            double known = 0;
+            for (size_t k = 0; k < images.columns; ++k)
+                known += output_row(images, i)[k] * output_row(images, i)[k];
+            output_row(doubts, first + i)[0] = larger(0, 1 - known);
+        }
+    }
+    arena_release(&scratch);
+    return status;
+}
+
+surf_status surf_model_uncertainty(const surf_model *model, surf_matrix x, surf_output deviations,
+                                   surf_error *error) {
+    const uncertainty *spread = &model->spread;
+    if (!model->info.has_uncertainty)
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "This model has no --uncertainty; that needs a fit of numbers, with a kernel "
+                    "that decays and a known validation error.");
+    TRY(check_rows(model, x, deviations, model->info.targets, error));
+    TRY(measure_doubt(spread, x, deviations, error));
+    for (size_t i = 0; i < x.rows; ++i) {
+        double *row = output_row(deviations, i);
+        const double doubt = pow(row[0], spread->steepness / 2);
+        for (size_t j = 0; j < deviations.columns; ++j)
+            row[j] = hypot(matrix_row(spread->deviations, j)[0],
+                           doubt * matrix_row(spread->deviations, j)[1]);
+    }
+    return SURF_OK;
+}
+
+size_t surf_model_count_far(const surf_model *model, surf_matrix x) {
+    size_t count = 0;
+    for (size_t i = 0; i < x.rows; ++i) {
+        bool far = false;
+        for (size_t d = 0; d < lesser(x.columns, model->info.inputs); ++d) {
+            const surf_summary *range = &model->info.summaries[d];
+            const double margin = range->max / 4 - range->min / 4;
+            far |= matrix_row(x, i)[d] < range->min - margin ||
+                   matrix_row(x, i)[d] > range->max + margin;
+        }
+        count += far;
+    }
+    return count;
+}

@@ -1,0 +1,115 @@
+/* Merging the rows that lie at one place. Sorting them along one direction brings them together. */
+#include "core/error.h"
+#include "core/random.h"
+#include "rbf/exact.h"
+
+#include <stdlib.h>
+
+enum { MOST_NAMED = 5 };
+
+/* Of each input's range: closer rows would make the system singular. */
+static const double closeness = 1e-10;
+
+typedef struct site {
+    double key;
+    size_t row, leader;
+} site;
+
+static int compare_keys(const void *first, const void *second) {
+    const site *a = first;
+    const site *b = second;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                            : (a->row > b->row) - (a->row < b->row);
+}
+
+static double half_range(const training *job, size_t input) {
+    return job->base.info.summaries[input].max / 2 - job->base.info.summaries[input].min / 2;
+}
+
+static bool coincide(const training *job, surf_matrix x, size_t first, size_t second) {
+    for (size_t d = 0; d < x.columns; ++d)
+        if (fabs(matrix_row(x, first)[d] - matrix_row(x, second)[d]) >
+            closeness * half_range(job, d))
+            return false;
+    return true;
+}
+
+void find_leaders(const training *job, surf_matrix x, arena *memory, size_t *leaders) {
+    site *sorted = NEW(memory, site, x.rows);
+    if (sorted == NULL)
+        return;
+    for (size_t i = 0; i < x.rows; ++i) {
+        sorted[i].row = leaders[i] = i;
+        for (size_t d = 0; d < x.columns; ++d)
+            if (half_range(job, d) > 0)
+                sorted[i].key +=
+                    random_uniform(0, d) *
+                    ((matrix_row(x, i)[d] - job->base.info.offset[d]) / half_range(job, d));
+    }
+    qsort(sorted, x.rows, sizeof *sorted, compare_keys);
+    const double window = 2 * closeness * (double)x.columns;
+    for (size_t i = 0; i < x.rows; ++i) {
+        sorted[i].leader = i;
+        for (size_t k = i;
+             k-- > 0 && sorted[i].key - sorted[k].key <= window && sorted[i].leader == i;)
+            if (coincide(job, x, sorted[i].row, sorted[k].row))
+                sorted[i].leader = sorted[k].leader;
+        size_t *earliest = &leaders[sorted[sorted[i].leader].row];
+        *earliest = lesser(*earliest, sorted[i].row);
+    }
+    for (size_t i = 0; i < x.rows; ++i)
+        leaders[sorted[i].row] = leaders[sorted[sorted[i].leader].row];
+}
+
+static void explain_merges(const training *job, row_block rows, const size_t *leaders) {
+    const size_t *lines = job->options.lines;
+    size_t repeats = 0;
+    size_t conflicts = 0;
+    for (size_t i = 0; i < rows.x.rows; ++i) {
+        const size_t leader = leaders[i];
+        if (leader == i)
+            continue;
+        bool agree = true;
+        for (size_t j = 0; j < rows.y.columns; ++j)
+            agree &= matrix_row(rows.y, i)[j] == matrix_row(rows.y, leader)[j];
+        repeats += agree;
+        if (!agree && conflicts++ < MOST_NAMED)
+            send_note(&job->options.notes,
+                      "%s %zu and %zu give different values at one place, so their mean is used.",
+                      lines != NULL ? "Lines" : "Rows", lines != NULL ? lines[leader] : leader,
+                      lines != NULL ? lines[i] : i);
+    }
+    if (conflicts > MOST_NAMED)
+        send_note(&job->options.notes, "So do %zu more pairs.", conflicts - MOST_NAMED);
+    if (repeats > 0)
+        send_note(&job->options.notes, "Merged %zu repeated row%s.", repeats, plural(repeats));
+}
+
+surf_status merge_sites(const training *job, row_block rows, bool explain, arena *memory,
+                        row_block *sites) {
+    const size_t count = rows.x.rows;
+    size_t *leaders = NEW(memory, size_t, count);
+    size_t *kept = NEW(memory, size_t, count);
+    const surf_output weights = new_matrix(memory, count, 1);
+    const surf_output means = new_matrix(memory, count, rows.y.columns);
+    if (!memory->failed)
+        find_leaders(job, rows.x, memory, leaders);
+    if (memory->failed)
+        return out_of_memory(job->error);
+    if (explain)
+        explain_merges(job, rows, leaders);
+    for (size_t i = 0; i < count; ++i) {
+        const double weight = row_weight(rows, i);
+        double *mean = output_row(means, leaders[i]);
+        weights.values[leaders[i]] += weight;
+        for (size_t j = 0; weight > 0 && j < means.columns; ++j)
+            mean[j] += weight / weights.values[leaders[i]] * (matrix_row(rows.y, i)[j] - mean[j]);
+    }
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; ++i)
+        if (weights.values[i] > 0)
+            kept[distinct++] = i;
+    *sites = pick_rows((row_block){rows.x, matrix_of(means), matrix_of(weights), rows.groups}, kept,
+                       distinct, memory);
+    return memory->failed ? out_of_memory(job->error) : SURF_OK;
+}

@@ -1,0 +1,84 @@
+#include "rbf/spacing.h"
+
+#include "core/error.h"
+
+#include <stdlib.h>
+
+enum { PROBES = 32, NEIGHBOURS = 4 };
+
+static double squared_gap(const training *job, surf_matrix points, size_t first, size_t second) {
+    double square = 0;
+    for (size_t d = 0; d < points.columns; ++d) {
+        const double gap = (matrix_row(points, first)[d] - matrix_row(points, second)[d]) *
+                           job->base.info.factor[d];
+        square += gap * gap;
+    }
+    return square;
+}
+
+/* The mean squared distance to the nearest `count` other places; 1 if there is none. */
+static double local_square(const training *job, surf_matrix centers, size_t center, size_t count) {
+    double nearest[NEIGHBOURS] = {0};
+    size_t found = 0;
+    for (size_t other = 0; other < centers.rows; ++other) {
+        const double square = squared_gap(job, centers, center, other);
+        if (square == 0 || (found == count && square >= nearest[count - 1]))
+            continue;
+        size_t place = found < count ? found++ : count - 1;
+        for (; place > 0 && nearest[place - 1] > square; --place)
+            nearest[place] = nearest[place - 1];
+        nearest[place] = square;
+    }
+    double sum = 0;
+    for (size_t i = 0; i < found; ++i)
+        sum += nearest[i];
+    return found > 0 ? sum / (double)found : 1;
+}
+
+double typical_spacing(const training *job, surf_matrix centers) {
+    double sum = 0;
+    size_t probes = 0;
+    for (size_t k = 0; k < centers.rows; k += blocks_of(centers.rows, PROBES), ++probes)
+        sum += local_square(job, centers, k, 1);
+    return sqrt(sum / (double)probes);
+}
+
+surf_status local_narrowing(const training *job, surf_matrix centers, arena *memory,
+                            surf_matrix *narrowing) {
+    const surf_output factors = new_matrix(memory, 1, centers.rows);
+    if (factors.values == NULL)
+        return out_of_memory(job->error);
+    double mean = 0;
+    for (size_t k = 0; k < centers.rows; ++k) {
+        factors.values[k] = log(local_square(job, centers, k, NEIGHBOURS)) / 2;
+        mean += factors.values[k] / (double)centers.rows;
+    }
+    for (size_t k = 0; k < centers.rows; ++k)
+        factors.values[k] = exp(mean - factors.values[k]);
+    *narrowing = matrix_of(factors);
+    return SURF_OK;
+}
+
+static int compare_numbers(const void *first, const void *second) {
+    const double a = *(const double *)first;
+    const double b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+surf_status neighbourhood(const training *job, row_block rows, size_t count, arena *memory,
+                          row_block *result) {
+    const size_t total = rows.x.rows;
+    double *squares = NEW(memory, double, total);
+    size_t *near = NEW(memory, size_t, total);
+    if (memory->failed)
+        return out_of_memory(job->error);
+    for (size_t i = 0; i < total; ++i)
+        squares[i] = squared_gap(job, rows.x, total / 2, i);
+    qsort(squares, total, sizeof *squares, compare_numbers);
+    size_t found = 0;
+    for (size_t i = 0; i < total && found < count; ++i)
+        if (squared_gap(job, rows.x, total / 2, i) <= squares[lesser(count, total) - 1])
+            near[found++] = i;
+    *result = pick_rows(rows, near, found, memory);
+    return memory->failed ? out_of_memory(job->error) : SURF_OK;
+}
