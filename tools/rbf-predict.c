@@ -1,11 +1,36 @@
 /* rbf-predict: applies a model to a table. */
+#include "common/answers.h"
 #include "common/models.h"
 #include "common/tables.h"
 
 typedef struct request {
     const char *model, *data, *output, *keep;
     bool score, describe, json;
+    extras wanted;
+    number_list grid, bounds;
+    size_t forecast;
 } request;
+
+enum { MOST_MADE_ROWS = 100000000 };
+
+static void check_request(const request *job) {
+    const bool has_extras =
+        job->wanted.probabilities || job->wanted.uncertainty || job->wanted.gradient;
+    const bool reads_rows = job->score || job->keep != NULL;
+    if (job->describe && (job->data != NULL || job->output != NULL || reads_rows || has_extras ||
+                          job->grid.count > 0 || job->forecast > 0))
+        stop(EXIT_WRONG_CALL, "--describe takes a model alone: no data, -o or other work.");
+    if (job->grid.count > 0 && (job->data != NULL || reads_rows || job->forecast > 0))
+        stop(EXIT_WRONG_CALL, "--grid takes the place of data, so it goes with no DATA, --keep, "
+                              "--score or --forecast.");
+    if (job->bounds.count > 0 && job->bounds.count != 2 * job->grid.count)
+        stop(EXIT_WRONG_CALL, "--bounds needs a MIN and a MAX for each number of --grid.");
+    if (job->forecast > 0 && (reads_rows || has_extras))
+        stop(EXIT_WRONG_CALL,
+             "--forecast writes the predictions alone; leave out the options for other columns.");
+    if (job->forecast > MOST_MADE_ROWS)
+        stop(EXIT_WRONG_CALL, "--forecast can have at most %d steps.", MOST_MADE_ROWS);
+}
 
 static request parse_request(int argc, char **argv) {
     request job = {0};
@@ -13,6 +38,12 @@ static request parse_request(int argc, char **argv) {
     const command_option options[] = {
         {"o,output", "FILE", OPTION_TEXT, &job.output, "write the predictions here (standard output)", NULL},
         {"keep", "COLS", OPTION_TEXT, &job.keep, "copy these columns after the predictions", NULL},
+        {"uncertainty", NULL, OPTION_FLAG, &job.wanted.uncertainty, "add the standard deviation of a new observation", NULL},
+        {"gradient", NULL, OPTION_FLAG, &job.wanted.gradient, "add the derivatives by each input", NULL},
+        {"probabilities", NULL, OPTION_FLAG, &job.wanted.probabilities, "add the probability of each class", NULL},
+        {"grid", "NX[,NY[,NZ]]", OPTION_NUMBERS, &job.grid, "predict on a grid, in place of DATA", NULL},
+        {"bounds", "MIN,MAX,...", OPTION_NUMBERS, &job.bounds, "of the grid (the training box)", NULL},
+        {"forecast", "STEPS", OPTION_COUNT, &job.forecast, "continue the series of DATA, or of training", NULL},
         {"score", NULL, OPTION_FLAG, &job.score, "report the errors against the data's own targets; predictions are then written only with -o", NULL},
         {"describe", NULL, OPTION_FLAG, &job.describe, "print the model, and read no data", NULL},
         {"json", NULL, OPTION_FLAG, &job.json, "print either report as JSON", NULL},
@@ -29,9 +60,10 @@ static request parse_request(int argc, char **argv) {
         .table_options = table_options};
     char **arguments = parse_command_line(&self, argc, argv);
     job.model = arguments[0];
-    job.data = arguments[1] != NULL ? arguments[1] : "-";
-    if (job.describe && (arguments[1] != NULL || job.output != NULL || job.score))
-        stop(EXIT_WRONG_CALL, "--describe takes a model alone: no data, -o or --score.");
+    job.data = arguments[1];
+    check_request(&job);
+    if (job.data == NULL && job.grid.count == 0 && job.forecast == 0)
+        job.data = "-";
     if (job.output == NULL && !job.score && !job.describe)
         job.output = "-";
     if (is_standard_stream(job.output) && (job.json || job.score))
@@ -41,59 +73,78 @@ static request parse_request(int argc, char **argv) {
     return job;
 }
 
-static size_t add_kept(const surf_table *table, const char *keep, surf_csv_column *columns) {
-    const size_t rows = surf_table_rows(table);
-    size_t *kept = allocate(surf_table_columns(table), sizeof *kept);
-    size_t count;
-    check(surf_table_find(table, keep, kept, &count, &failure));
-    for (size_t i = 0; i < count; ++i) {
-        const char **texts = allocate(rows, sizeof *texts);
-        for (size_t row = 0; row < rows; ++row)
-            texts[row] = surf_table_text(table, row, kept[i]);
-        columns[i] = (surf_csv_column){.name = surf_table_name(table, kept[i]), .texts = texts};
-    }
-    return count;
+static void write_answers(const request *job, const answers *table, report *entries) {
+    report_count(entries, "rows", table->predicted.rows);
+    if (job->output != NULL)
+        check(surf_table_write(job->output, table->columns, table->count, table->predicted.rows,
+                               &failure));
 }
 
-static void write_predictions(const request *job, const surf_schema *schema,
-                              const surf_table *table, surf_matrix y) {
-    surf_csv_column *columns = allocate(y.columns + surf_table_columns(table), sizeof *columns);
-    for (size_t j = 0; j < y.columns; ++j)
-        columns[j] = (surf_csv_column){format_text("%s_predicted", schema->targets[j].name),
-                                       y.values + j, y.stride, NULL};
-    const size_t count = y.columns + add_kept(table, job->keep, columns + y.columns);
-    check(surf_table_write(job->output, columns, count, y.rows, &failure));
-}
-
-static size_t count_missing(surf_matrix y) {
+static answers answer(const request *job, const surf_model *model, surf_matrix x, size_t more) {
+    const answers table = answers_at(model, x, job->wanted, more);
     size_t missing = 0;
-    for (size_t row = 0; row < y.rows; ++row)
-        missing += isnan(y.values[row * y.stride]) != 0;
-    return missing;
+    for (size_t row = 0; row < x.rows; ++row)
+        missing += isnan(table.predicted.values[row * table.predicted.stride]) != 0;
+    if (missing > 0)
+        note("%zu of %zu rows have no prediction, for lack of a usable input.", missing, x.rows);
+    const size_t far = surf_model_count_far(model, x);
+    if (far > 0)
+        note("%zu of %zu rows lie far outside the training data, where the model can only guess.",
+             far, x.rows);
+    return table;
 }
 
-static void predict(const request *job, const surf_model *model, report *entries) {
-    const surf_schema *schema = &surf_model_describe(model)->schema;
+static matched_table read_data(const request *job, const surf_model *model) {
     surf_table_options options = options_for(MAIN_TABLE);
     options.verbatim = job->keep;
     options.keep_empty_rows = true;
-    const matched_table input = read_matched(job->data, options, schema, job->score);
-    const surf_matrix y = predict_all(model, input.data->x);
-    const size_t missing = count_missing(y);
-    if (missing > 0)
-        note("%zu of %zu rows have no prediction, for lack of a usable input.", missing, y.rows);
-    report_count(entries, "rows", y.rows);
-    if (job->score) {
-        surf_score score;
-        check(surf_score_predictions(y, input.data->y, &score, &failure));
-        report_count(entries, "rows_scored", score.rows);
-        report_number(entries, "rmse", score.rmse);
-        report_number(entries, "mae", score.mean_absolute_error);
-        report_number(entries, "max_error", score.largest_error);
-        report_number(entries, "r2", score.r_squared);
+    return read_matched(job->data, options, &surf_model_describe(model)->schema,
+                        job->score || job->forecast > 0);
+}
+
+static void predict_rows(const request *job, const surf_model *model, report *entries) {
+    const matched_table input = read_data(job, model);
+    answers table = answer(job, model, input.data->x, surf_table_columns(input.table));
+    add_kept(&table, input.table, job->keep);
+    if (job->score)
+        report_score(entries, model, table.predicted, input.data->y);
+    write_answers(job, &table, entries);
+    free_matched(input);
+}
+
+static void predict_grid(const request *job, const surf_model *model, report *entries) {
+    const surf_schema *schema = &surf_model_describe(model)->schema;
+    if (job->grid.count != schema->input_count)
+        stop(EXIT_WRONG_CALL, "--grid needs a number for each of the model's %zu inputs.",
+             schema->input_count);
+    size_t *counts = allocate(job->grid.count, sizeof *counts);
+    double rows = 1;
+    for (size_t d = 0; d < job->grid.count; ++d) {
+        const double count = job->grid.values[d];
+        rows *= count;
+        if (count < 1 || count != floor(count) || rows > MOST_MADE_ROWS)
+            stop(EXIT_WRONG_CALL, "--grid must be whole numbers from 1 up, for at most %d points.",
+                 MOST_MADE_ROWS);
+        counts[d] = (size_t)count;
     }
-    if (job->output != NULL)
-        write_predictions(job, schema, input.table, y);
+    const surf_output x = allocate_matrix((size_t)rows, schema->input_count);
+    check(surf_model_grid(model, counts, job->bounds.count > 0 ? job->bounds.values : NULL, x,
+                          &failure));
+    answers table = answer(job, model, view_of(x), x.columns);
+    for (size_t d = 0; d < x.columns; ++d)
+        add_numbers(&table, label_of(&schema->inputs[d]), view_of(x), d);
+    write_answers(job, &table, entries);
+}
+
+static void forecast(const request *job, const surf_model *model, report *entries) {
+    const matched_table input = job->data != NULL ? read_data(job, model) : (matched_table){0};
+    if (input.data != NULL && input.data->y.rows == 0)
+        stop(EXIT_FAILURE, "%s has no rows to continue.", job->data);
+    const surf_output future = allocate_matrix(job->forecast, surf_model_describe(model)->targets);
+    check(surf_model_forecast(model, input.data != NULL ? input.data->y : (surf_matrix){0}, future,
+                              &failure));
+    const answers table = answers_from(model, view_of(future), 0);
+    write_answers(job, &table, entries);
     free_matched(input);
 }
 
@@ -101,11 +152,17 @@ int main(int argc, char **argv) {
     const request job = parse_request(argc, argv);
     surf_model *model;
     check(surf_model_load(job.model, &model, &failure));
+    if (job.wanted.probabilities && !classifies(model))
+        stop(EXIT_WRONG_CALL, "--probabilities needs a model of classes; fit one with --classify.");
     report *entries = report_new();
     if (job.describe)
         report_model(entries, model, true);
+    else if (job.forecast > 0)
+        forecast(&job, model, entries);
+    else if (job.grid.count > 0)
+        predict_grid(&job, model, entries);
     else
-        predict(&job, model, entries);
+        predict_rows(&job, model, entries);
     if (job.describe || job.score || job.json)
         report_print(entries, job.json);
     surf_model_free(model);

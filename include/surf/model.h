@@ -70,6 +70,11 @@ SURF_API surf_status surf_model_uncertainty(const surf_model *model, surf_matrix
 /* The rows in which an input lies outside its training range by over a quarter of that range. */
 SURF_API size_t surf_model_count_far(const surf_model *model, surf_matrix x);
 
+/* Fills x with a grid of counts[d] values of each input d, the first changing fastest. `bounds`
+ * holds the least and the greatest value of each input in turn; NULL takes the training box. */
+SURF_API surf_status surf_model_grid(const surf_model *model, const size_t *counts,
+                                     const double *bounds, surf_output x, surf_error *error);
+
 /* Continues a time series by one row of `future` at a time. `history` holds its last rows; with no
  * rows, it is the end of the training series. Every input must be a lag of a target. */
 SURF_API surf_status surf_model_forecast(const surf_model *model, surf_matrix history,
@@ -131,8 +136,8 @@ SURF_API const surf_model_info *surf_model_describe(const surf_model *model);
 /* A prediction is the sum, over the layers, of `weights` times the layer's units. */
 typedef struct surf_layer {
     const char *kind; /* a network's name, or "polynomial"; NULL past the last layer */
-    surf_matrix
-        weights;        /* targets x units; local-linear ones have every a, then b for each input */
+    /* targets x units; local-linear ones have every a, then b for each input */
+    surf_matrix weights;
     surf_kernel kernel; /* SURF_KERNEL_AUTO if the layer has none */
     double epsilon, power;
     surf_matrix narrowing; /* 1 x centers: each unit's factor of epsilon; empty if they share it */

@@ -34,9 +34,8 @@ typedef struct surf_table_options {
     const char *encoding;                      /* as iconv names it; NULL is UTF-8 */
     bool keep_empty_rows; /* between others, where they hold a place; blank lines still go */
     const char *verbatim; /* the columns for which surf_table_text is wanted */
-    bool
-        literal; /* for a list of jobs: every column is verbatim, and no row is units or a footer */
-    bool verbatim_last; /* the last column too, as for classes that should keep their spelling */
+    bool literal;         /* for a list of jobs: all is verbatim, and no row is units or a footer */
+    bool verbatim_last;   /* the last column too, as for classes that should keep their spelling */
     surf_notes notes;
 } surf_table_options;
 
@@ -134,6 +133,10 @@ typedef struct surf_variable {
     const char *const *categories; /* in rising order: numbers, then text without regard to case */
     size_t lag;                    /* the value is that of this many rows earlier */
 } surf_variable;
+
+/* Writes how a variable is shown, "name" or "name[t-2]", as snprintf would, and returns the length.
+ */
+SURF_API size_t surf_variable_label(const surf_variable *variable, char *label, size_t room);
 
 /* How a model's columns are found in a table. */
 typedef struct surf_schema {

@@ -1,5 +1,7 @@
 #include "table/schema.h"
 
+#include <stdio.h>
+
 #include "core/error.h"
 #include "core/text.h"
 #include "table/categories.h"
@@ -24,6 +26,12 @@ static bool are_valid(const surf_variable *variables, size_t count, size_t file_
         if (!is_valid(&variables[i], file_columns))
             return false;
     return true;
+}
+
+size_t surf_variable_label(const surf_variable *variable, char *label, size_t room) {
+    return (size_t)(variable->lag > 0
+                        ? snprintf(label, room, "%s[t-%zu]", variable->name, variable->lag)
+                        : snprintf(label, room, "%s", variable->name));
 }
 
 size_t longest_lag(const surf_schema *schema) {

@@ -79,6 +79,15 @@ def friedman(rows, inputs, seed, noise=0.1):
     return x, y + noise * random.standard_normal(rows)
 
 
+def franke(rows, seed):
+    """Franke's function at uniform points of the unit square."""
+    x = np.random.default_rng(seed).random((rows, 2))
+    u, v = 9 * x.T
+    hills = np.exp(-((u - 2) ** 2 + (v - 2) ** 2) / 4) + np.exp(-((u + 1) ** 2) / 49 - (v + 1) / 10)
+    knoll = np.exp(-((u - 7) ** 2 + (v - 3) ** 2) / 4)
+    return x, 0.75 * hills + 0.5 * knoll - 0.2 * np.exp(-((u - 4) ** 2) - (v - 7) ** 2)
+
+
 def save(name, x, y=None):
     columns = {f"x{i + 1}": x[:, i] for i in range(x.shape[1])}
     if y is not None:

@@ -4,6 +4,7 @@ import faiss
 import numpy as np
 import polars as pl
 import scipy.linalg
+from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics.pairwise import rbf_kernel
@@ -54,6 +55,28 @@ def predict(x, centers, weights, gamma, block=512):
         units = left[first : first + block] @ right
         out[first : first + block] = np.exp(units, out=units) @ weights[:-1]
     return out + weights[-1]
+
+
+def thin_plate(x, y, block=128):
+    """The whole system by dgesv. Returns its predictor."""
+
+    def rows(points):
+        squares = cdist(points, x, "sqeuclidean")
+        units = np.log(squares + 1e-300)
+        units *= squares
+        return units, np.column_stack([np.ones(len(points)), points])
+
+    units, terms = rows(x)
+    system = np.block([[units, terms], [terms.T, np.zeros((terms.shape[1],) * 2)]])
+    weights = np.linalg.solve(system, np.append(y, np.zeros(terms.shape[1])))
+
+    def predict_block(points):
+        units, terms = rows(points)
+        return units @ weights[: len(x)] + terms @ weights[len(x) :]
+
+    return lambda new: np.concatenate(
+        [predict_block(new[first : first + block]) for first in range(0, len(new), block)]
+    )
 
 
 def rbf_pipeline(x, y):

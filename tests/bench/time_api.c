@@ -41,14 +41,13 @@ static void time_read(char **arguments, report *times) {
 /* time-api fit, with the arguments of rbf-fit */
 static void time_fit(int argc, char **argv, report *times) {
     fit_request job = parse_fit_request(argc, argv);
-    matched_table input = {read_table(job.data, options_for(MAIN_TABLE)), NULL};
+    matched_table input = {read_table(job.data, training_options(&job)), NULL};
     check(surf_dataset_for_training(input.table, &job.columns, &input.data, &failure));
-    job.fit.schema = &input.data->schema;
     surf_model *model = NULL;
     stopwatch watch = {0};
     while (another_lap(&watch)) {
         surf_model_free(model);
-        check(surf_rbf_fit(input.data->x, input.data->y, &job.fit, &model, &failure));
+        check(surf_rbf_fit_dataset(input.data, &job.fit, &model, &failure));
     }
     report_number(times, "seconds", watch.best);
     if (job.output != NULL)
@@ -65,12 +64,16 @@ static void time_predict(char **arguments, report *times) {
     const matched_table input =
         read_matched(arguments[1], options_for(MAIN_TABLE), &info->schema, false);
     const surf_matrix x = input.data->x;
-    const surf_output y = {allocate(x.rows, info->targets * sizeof(double)), x.rows, info->targets,
-                           0};
+    const surf_output y = allocate_matrix(x.rows, info->targets);
     stopwatch watch = {0};
     while (another_lap(&watch))
         check(surf_model_predict(model, x, y, &failure));
     report_number(times, "seconds", watch.best);
+
+    const surf_output gradients = allocate_matrix(x.rows, info->targets * info->inputs);
+    for (watch = (stopwatch){0}; another_lap(&watch);)
+        check(surf_model_gradient(model, x, y, gradients, &failure));
+    report_number(times, "gradient", watch.best);
 
     const size_t singles = x.rows < 10000 ? x.rows : 10000;
     for (watch = (stopwatch){0}; another_lap(&watch);)

@@ -41,6 +41,45 @@ surf_output fit_and_predict(samples data, const surf_rbf_options *options, surf_
     return y;
 }
 
+double gradient_error(const surf_model *model, surf_output x) {
+    const surf_model_info *info = surf_model_describe(model);
+    const surf_output y = new_matrix(&test_memory, x.rows, info->targets);
+    const surf_output gradients = new_matrix(&test_memory, x.rows, info->targets * x.columns);
+    assert_ok(surf_model_gradient(model, matrix_of(x), y, gradients, ERROR));
+    assert_at_most(largest_gap(y, predict(model, x)), 1e-9 * (1 + fabs(y.values[0])));
+    double gap = 0;
+    double steepest = 0;
+    for (size_t d = 0; d < x.columns; ++d) {
+        const double step = 1e-6 * info->summaries[d].deviation;
+        const surf_output moved = new_copy(&test_memory, matrix_of(x));
+        surf_output sides[2];
+        for (size_t side = 0; side < 2; ++side) {
+            for (size_t i = 0; i < x.rows; ++i)
+                output_row(moved, i)[d] = output_row(x, i)[d] + (side == 0 ? -step : step);
+            sides[side] = predict(model, moved);
+        }
+        for (size_t i = 0; i < x.rows * y.columns; ++i) {
+            const double change = (sides[1].values[i] - sides[0].values[i]) / 2;
+            const double miss = fabs(change - step * gradients.values[i * x.columns + d]);
+            require(!isnan(miss));
+            gap = fmax(gap, miss);
+            steepest = fmax(steepest, fabs(change));
+        }
+    }
+    return gap / steepest;
+}
+
+surf_rbf_options exact_options(surf_kernel kernel, double epsilon, double smoothing) {
+    surf_rbf_options options = fixed_options(0, kernel, epsilon, NAN);
+    options.degree = SURF_DEGREE_AUTO;
+    options.smoothing = smoothing;
+    return options;
+}
+
+samples sample_range(samples data, size_t first, size_t count) {
+    return (samples){output_rows(data.x, first, count), output_rows(data.y, first, count)};
+}
+
 double largest_gap(surf_output first, surf_output second) {
     double largest = 0;
     for (size_t i = 0; i < first.rows; ++i)

@@ -20,6 +20,13 @@ surf_output predict(const surf_model *model, surf_output x);
 /* Fits, predicts at x and frees the model. */
 surf_output fit_and_predict(samples data, const surf_rbf_options *options, surf_output x);
 
+/* The largest gap between the analytic gradient and central differences, over the largest slope. */
+double gradient_error(const surf_model *model, surf_output x);
+
+/* A center at each row, with everything given. */
+surf_rbf_options exact_options(surf_kernel kernel, double epsilon, double smoothing);
+
+samples sample_range(samples data, size_t first, size_t count);
 double largest_gap(surf_output first, surf_output second);
 double rms_gap(surf_output first, surf_output second);
 double spread_of(surf_output values);

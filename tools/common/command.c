@@ -118,7 +118,7 @@ void check_output(const char *output, const char *const *inputs, size_t input_co
         stop(EXIT_FAILURE, "Cannot write %s: %s.", output, strerror(errno));
     for (size_t i = 0; exists && S_ISREG(file.st_mode) && i < input_count; ++i)
         if (is_same_file(&file, inputs[i]))
-            stop(EXIT_WRONG_CALL, "The output %s is also an input; give -o another name.", output);
+            stop(EXIT_WRONG_CALL, "The output %s is also an input; give it another name.", output);
 }
 
 int finish(void) {

@@ -9,6 +9,7 @@ enum { EXIT_WRONG_CALL = 2 };
 
 typedef enum option_type {
     OPTION_END,
+    OPTION_HEADING, /* no option: its `help` heads those that follow */
     OPTION_FLAG,    /* bool */
     OPTION_TEXT,    /* const char * */
     OPTION_TEXTS,   /* text_list: the option may be repeated */
@@ -37,6 +38,9 @@ typedef struct command_option {
     const char *help;
     const char *const *choices; /* ended by NULL */
 } command_option;
+
+#define HEADING(text)                                                                              \
+    { "", NULL, OPTION_HEADING, NULL, text, NULL }
 
 typedef struct command {
     const char *name, *usage, *summary, *example;

@@ -5,12 +5,15 @@
 #include <surf/surf.h>
 
 typedef struct fit_request {
-    const char *data, *output, *test, *centers;
+    const char *data, *output, *test, *centers, *plot;
     surf_dataset_options columns;
     surf_rbf_options fit;
     bool json, check;
 } fit_request;
 
 fit_request parse_fit_request(int argc, char **argv);
+
+/* The options with which to read its data. */
+surf_table_options training_options(const fit_request *job);
 
 #endif

@@ -2,10 +2,17 @@
 
 #include "common/command.h"
 
+const char *label_of(const surf_variable *variable) {
+    const size_t room = surf_variable_label(variable, NULL, 0) + 1;
+    char *label = allocate(room, 1);
+    surf_variable_label(variable, label, room);
+    return label;
+}
+
 void report_names(report *entries, const char *key, const surf_variable *variables, size_t count) {
     const char **names = allocate(count, sizeof *names);
     for (size_t i = 0; i < count; ++i)
-        names[i] = variables[i].name;
+        names[i] = label_of(&variables[i]);
     report_texts(entries, key, names, count);
 }
 
@@ -18,7 +25,7 @@ void report_summary(report *column, surf_summary summary) {
 static void report_summaries(report *columns, const surf_variable *variables, size_t count,
                              const surf_summary *summaries) {
     for (const surf_variable *variable = variables; variable < variables + count; ++variable) {
-        report *column = report_group(columns, variable->name);
+        report *column = report_group(columns, label_of(variable));
         if (variable->type == SURF_COLUMN_CATEGORY)
             report_texts(column, "categories", variable->categories, variable->category_count);
         else
@@ -30,12 +37,41 @@ static void report_summaries(report *columns, const surf_variable *variables, si
 static void report_layers(report *entries, const surf_model *model) {
     surf_layer layer;
     surf_model_layer(model, 0, &layer);
+    report_text(entries, "network", layer.kind);
     report_text(entries, "kernel", surf_kernel_names()[layer.kernel]);
     report_number(entries, "epsilon", layer.epsilon);
     if (layer.power != 0 && layer.kernel != SURF_KERNEL_WENDLAND)
         report_number(entries, "power", layer.power);
+    if (layer.narrowing.rows > 0)
+        report_text(entries, "widths", "local");
     surf_model_layer(model, surf_model_describe(model)->layers - 1, &layer);
     report_integer(entries, "degree", layer.terms.rows > 0 ? layer.degree : SURF_DEGREE_NONE);
+}
+
+/* A row for each true class, which counts its predictions. */
+static void report_confusion(report *entries, const surf_variable *target, surf_matrix counts) {
+    report *table = report_group(entries, "confusion");
+    for (size_t truth = 0; truth < counts.rows; ++truth) {
+        report *row = report_group(table, target->categories[truth]);
+        for (size_t guess = 0; guess < counts.columns; ++guess)
+            report_count(row, target->categories[guess],
+                         (size_t)counts.values[truth * counts.columns + guess]);
+    }
+}
+
+static void report_errors(report *entries, const surf_model *model) {
+    const surf_model_info *info = surf_model_describe(model);
+    const surf_report *fit = &info->report;
+    if (classifies(model)) {
+        report_number(entries, "train_accuracy", fit->train_accuracy);
+        report_number(entries, "validation_accuracy", fit->validation_accuracy);
+        report_confusion(entries, info->schema.targets, fit->confusion);
+        return;
+    }
+    if (!isnan(fit->largest_residual))
+        report_number(entries, "largest_residual", fit->largest_residual);
+    report_number(entries, "train_rmse", fit->train_rmse);
+    report_number(entries, "validation_rmse", fit->validation_rmse);
 }
 
 void report_model(report *entries, const surf_model *model, bool in_full) {
@@ -52,15 +88,48 @@ void report_model(report *entries, const surf_model *model, bool in_full) {
     }
     report_count(entries, "centers", info->centers.rows);
     report_layers(entries, model);
-    report_number(entries, "ridge", info->report.ridge);
+    if (isnan(info->report.smoothing))
+        report_number(entries, "ridge", info->report.ridge);
+    else
+        report_number(entries, "smoothing", info->report.smoothing);
     report_text(entries, "scale", surf_scale_names()[info->report.scale]);
-    report_number(entries, "train_rmse", info->report.train_rmse);
-    report_number(entries, "validation_rmse", info->report.validation_rmse);
+    report_errors(entries, model);
+}
+
+void report_score(report *entries, const surf_model *model, surf_matrix predicted,
+                  surf_matrix observed) {
+    surf_score score;
+    check(surf_score_predictions(predicted, observed, &score, &failure));
+    report_count(entries, "rows_scored", score.rows);
+    if (classifies(model)) {
+        const surf_output counts = allocate_matrix(observed.columns, observed.columns);
+        report_number(entries, "accuracy", surf_score_classes(predicted, observed, counts.values));
+        report_confusion(entries, surf_model_describe(model)->schema.targets, view_of(counts));
+        return;
+    }
+    report_number(entries, "rmse", score.rmse);
+    report_number(entries, "mae", score.mean_absolute_error);
+    report_number(entries, "max_error", score.largest_error);
+    report_number(entries, "r2", score.r_squared);
+}
+
+void report_test(report *entries, const surf_model *model, const surf_dataset *test) {
+    const surf_matrix predicted = predict_all(model, test->x);
+    surf_score score;
+    check(surf_score_predictions(predicted, test->y, &score, &failure));
+    report_count(entries, "test_rows", score.rows);
+    if (classifies(model))
+        report_number(entries, "test_accuracy", surf_score_classes(predicted, test->y, NULL));
+    else
+        report_number(entries, "test_rmse", score.rmse);
+}
+
+surf_output allocate_matrix(size_t rows, size_t columns) {
+    return (surf_output){allocate(rows, columns * sizeof(double)), rows, columns, columns};
 }
 
 surf_matrix predict_all(const surf_model *model, surf_matrix x) {
-    const size_t targets = surf_model_describe(model)->targets;
-    const surf_output y = {allocate(x.rows, targets * sizeof(double)), x.rows, targets, targets};
+    const surf_output y = allocate_matrix(x.rows, surf_model_describe(model)->targets);
     check(surf_model_predict(model, x, y, &failure));
-    return (surf_matrix){y.values, y.rows, y.columns, y.stride};
+    return view_of(y);
 }

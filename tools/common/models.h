@@ -4,11 +4,30 @@
 
 #include "common/report.h"
 
+/* As surf_variable_label writes it. */
+const char *label_of(const surf_variable *variable);
+
+static inline bool classifies(const surf_model *model) {
+    return surf_model_describe(model)->sharpness > 0;
+}
+
 void report_names(report *entries, const char *key, const surf_variable *variables, size_t count);
 void report_summary(report *column, surf_summary summary);
 
 /* Reports what a model is. The summaries of its columns are for `in_full`. */
 void report_model(report *entries, const surf_model *model, bool in_full);
+
+/* Reports the errors of predictions in full, or of a model on --test rows in short. */
+void report_score(report *entries, const surf_model *model, surf_matrix predicted,
+                  surf_matrix observed);
+void report_test(report *entries, const surf_model *model, const surf_dataset *test);
+
+/* In memory that lasts until the command exits. */
+surf_output allocate_matrix(size_t rows, size_t columns);
+
+static inline surf_matrix view_of(surf_output matrix) {
+    return (surf_matrix){matrix.values, matrix.rows, matrix.columns, matrix.stride};
+}
 
 /* Predicts every row of x, into memory that lasts until the command exits. */
 surf_matrix predict_all(const surf_model *model, surf_matrix x);

@@ -14,7 +14,7 @@ typedef struct option_list {
 } option_list;
 
 static char letter_of(const command_option *option) {
-    if (option->name[1] == '\0' || option->name[1] == ',')
+    if (option->name[0] == '\0' || option->name[1] == '\0' || option->name[1] == ',')
         return option->name[0];
     return '\0';
 }
@@ -68,6 +68,8 @@ bool parse_value(const command_option *option, const char *text) {
     number_list list;
     switch (option->type) {
     case OPTION_END:
+    case OPTION_HEADING:
+        return false;
     case OPTION_FLAG:
         *(bool *)option->target = true;
         return true;
@@ -124,7 +126,8 @@ void set_option(const command_option *option, const char *text) {
 
 const command_option *find_option(const command_option *options, const char *name) {
     for (; options->type != OPTION_END; ++options)
-        if (strcasecmp(name, word_of(options) != NULL ? word_of(options) : options->name) == 0)
+        if (options->type != OPTION_HEADING &&
+            strcasecmp(name, word_of(options) != NULL ? word_of(options) : options->name) == 0)
             return options;
     return NULL;
 }
@@ -146,8 +149,10 @@ static void print_help(const command *self, const option_list *list) {
            self->example);
     for (size_t i = 0; i < list->count; ++i) {
         const command_option *option = list->options[i];
-        if (option == self->table_options)
-            printf("For what cannot be told from a table:\n");
+        if (option->type == OPTION_HEADING) {
+            printf("%s:\n", option->help);
+            continue;
+        }
         int column = printf("  ");
         if (letter_of(option) != '\0' && word_of(option) != NULL)
             column += printf("-%c, ", letter_of(option));
@@ -177,6 +182,8 @@ static void parse_options(const option_list *list, int argc, char **argv) {
     for (size_t i = 0, word = 0, letter = 1; i < list->count; ++i) {
         const command_option *option = list->options[i];
         const bool has_value = option->type != OPTION_FLAG;
+        if (option->type == OPTION_HEADING)
+            continue;
         if (word_of(option) != NULL)
             words[word++] =
                 (struct option){word_of(option), has_value, NULL, FIRST_LONG_CODE + (int)i};
@@ -203,6 +210,7 @@ char **parse_command_line(const command *self, int argc, char **argv) {
     bool help = false;
     bool version = false;
     const command_option common[] = {
+        HEADING("In every command"),
         {"threads", "N", OPTION_COUNT, &threads, "use at most N threads", NULL},
         {"q,quiet", NULL, OPTION_FLAG, &quiet, "print no notes", NULL},
         {"version", NULL, OPTION_FLAG, &version, "print the version, instruction set and BLAS",
@@ -211,8 +219,8 @@ char **parse_command_line(const command *self, int argc, char **argv) {
         {0}};
     option_list list = {0};
     add_options(&list, self->options);
-    add_options(&list, common);
     add_options(&list, self->table_options);
+    add_options(&list, common);
     command_name = self->name;
     parse_options(&list, argc, argv);
     if (help)

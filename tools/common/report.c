@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KEY_WIDTH = 18 };
+enum { KEY_WIDTH = 21 };
 
 static json_t *checked(json_t *value) {
     if (value == NULL)

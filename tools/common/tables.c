@@ -13,6 +13,7 @@ static const char *const decimal_names[] = {"auto", "point", "comma", NULL};
 
 /* clang-format off */
 const command_option table_options[] = {
+    HEADING("For what cannot be told from a table"),
     {"delimiter", "C", OPTION_TEXT, &given.delimiter, "one character, tab or space", NULL},
     {"header", "ANSWER", OPTION_CHOICE, &given.header, "whether it has one", header_names},
     {"skip", "LINES", OPTION_WHOLE, &given.skip, "pass over the first lines", NULL},
