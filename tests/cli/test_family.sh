@@ -17,7 +17,7 @@ awk 'BEGIN { print "level"; for (t = 0; t < 200; t++) printf "%.12f\n", sin(t / 
 rbf-fit wave.csv --lags 1-2 -o wave.surf --json | holds '
   .rows == 198 and .inputs == ["level[t-1]", "level[t-2]"] and .validation_rmse < 1e-3'
 continues() {
-  awk -v t="$1" 'NR > 1 { miss += ($1 - sin(t++ / 3)) ^ 2 } END { exit !(NR == 6 && miss < 1e-4) }'
+  awk -v t="$1" 'NR > 1 { miss += ($1 - sin((t + NR - 2) / 3)) ^ 2 } END { exit !(NR == 6 && miss < 1e-4) }'
 }
 rbf-predict wave.surf --forecast 5 | continues 200
 head -n 51 wave.csv | rbf-predict wave.surf - --forecast 5 | continues 50
