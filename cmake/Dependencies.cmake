@@ -8,6 +8,8 @@ pkg_check_modules(SURF_PACKAGES REQUIRED sleef jansson zlib)
 if(SURF_PICTURE)
   pkg_check_modules(SURF_PNG REQUIRED libpng)
 endif()
+find_path(SURF_LBFGS_INCLUDE lbfgs.h REQUIRED)
+find_library(SURF_LBFGS_LIBRARY lbfgs REQUIRED)
 find_path(SURF_FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 
 # CMake finds the Fortran interfaces, under BLA_VENDOR. The C interfaces may be in the same
@@ -33,7 +35,7 @@ surf_require_interface(cblas "cblas_dnrm2(1, &a, 1)")
 surf_require_interface(lapacke "LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', 1, &a, 1)")
 
 set(SURF_INCLUDES ${SURF_PACKAGES_INCLUDE_DIRS} ${SURF_FAST_FLOAT_INCLUDE} ${SURF_CBLAS_INCLUDE}
-                  ${SURF_LAPACKE_INCLUDE})
+                  ${SURF_LAPACKE_INCLUDE} ${SURF_LBFGS_INCLUDE})
 set(SURF_LIBRARIES ${SURF_BLAS_LIBRARIES} ${SURF_PACKAGES_LINK_LIBRARIES} ${OpenMP_C_LIBRARIES}
-                   -lstdc++ -lm)
+                   ${SURF_LBFGS_LIBRARY} -lstdc++ -lm)
 list(REMOVE_DUPLICATES SURF_LIBRARIES)

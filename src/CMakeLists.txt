@@ -5,7 +5,7 @@ function(surf_add_objects name)
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cpp rbf/*/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS simd/kernels/*.c)
 file(GLOB pictures CONFIGURE_DEPENDS picture/*.c)
 list(REMOVE_ITEM sources ${pictures})

@@ -37,6 +37,20 @@ typedef enum surf_scale {
     SURF_SCALE_NONE
 } surf_scale;
 
+typedef enum surf_distance {
+    SURF_DISTANCE_AUTO,
+    SURF_DISTANCE_EUCLIDEAN,
+    SURF_DISTANCE_MANHATTAN
+} surf_distance;
+
+/* What is learned besides the weights. */
+typedef enum surf_refine {
+    SURF_REFINE_AUTO,
+    SURF_REFINE_NONE,
+    SURF_REFINE_METRIC, /* the distance */
+    SURF_REFINE_ALL     /* the distance, the centers and the widths */
+} surf_refine;
+
 /* With rho the radial function of the distance from a center c: */
 typedef enum surf_network {
     SURF_NETWORK_PLAIN,        /* the sum of a rho */
@@ -49,6 +63,8 @@ typedef enum surf_network {
 SURF_API const char *const *surf_kernel_names(void);
 SURF_API const char *const *surf_scale_names(void);
 SURF_API const char *const *surf_network_names(void);
+SURF_API const char *const *surf_distance_names(void);
+SURF_API const char *const *surf_refine_names(void);
 
 /* Writes one row of `y` for each row of `x`. A row that holds NaN or an infinity gets NaN.
  * For classes, a row of `y` holds their probabilities, in the order of the target's categories.
@@ -66,6 +82,10 @@ SURF_API surf_status surf_model_gradient(const surf_model *model, surf_matrix x,
  * with SURF_BAD_ARGUMENT for classes, and for kernels that do not decay. */
 SURF_API surf_status surf_model_uncertainty(const surf_model *model, surf_matrix x,
                                             surf_output deviations, surf_error *error);
+
+/* How much each of the schema's inputs matters on these rows, as shares of 1: by the mean squared
+ * change in the predictions when its values are shuffled. It looks at a sample of many rows. */
+SURF_API surf_status surf_model_importance(const surf_model *model, surf_matrix x, double *shares, surf_error *error);
 
 /* The rows in which an input lies outside its training range by over a quarter of that range. */
 SURF_API size_t surf_model_count_far(const surf_model *model, surf_matrix x);
@@ -116,13 +136,22 @@ typedef struct surf_report {
     double train_accuracy, validation_accuracy; /* for classes; else NaN */
     surf_matrix confusion;                      /* of the rows that were validated */
     surf_scale scale;
+    surf_refine refined; /* what was learned and kept */
 } surf_report;
+
+/* Monotone functions of some inputs, a row for each: cubic between the knots, with these values and
+ * slopes at them, and straight beyond. The last knot may be repeated. */
+typedef struct surf_warps {
+    surf_matrix inputs; /* one column: the input's position in x */
+    surf_matrix knots, values, slopes;
+} surf_warps;
 
 /* The parts of a model. All that they point to is borrowed from it. */
 typedef struct surf_model_info {
     size_t inputs, targets; /* the columns of x and y */
     surf_schema schema;
-    const double *offset, *factor; /* units see z = (x - offset) * factor */
+    const double *offset, *factor; /* z is (x - offset) * factor, and then the warps */
+    surf_warps warps;
     surf_matrix centers;           /* in the units of the data */
     size_t layers;
     const surf_summary *summaries; /* of the training rows: the inputs, then the targets */
@@ -140,6 +169,10 @@ typedef struct surf_layer {
     surf_matrix weights;
     surf_kernel kernel; /* SURF_KERNEL_AUTO if the layer has none */
     double epsilon, power;
+    surf_distance distance;
+    /* It measures r between the mixing times those z * scales whose scale is not 0. Either may be
+     * empty, and then changes nothing. */
+    surf_matrix scales, mixing;
     surf_matrix narrowing; /* 1 x centers: each unit's factor of epsilon; empty if they share it */
     /* For a polynomial, units x degree: a unit is the product of the z that its row numbers,
      * from 1. A 0 stands for the number 1. */

@@ -15,6 +15,8 @@ enum { SURF_DEGREE_AUTO = -2, SURF_DEGREE_NONE = -1 };
 /* As a number of centers: one at each row, solving (K + smoothing) w + P b = y as SciPy does. */
 #define SURF_CENTERS_ALL SIZE_MAX
 
+typedef enum surf_effort { SURF_EFFORT_NORMAL, SURF_EFFORT_QUICK, SURF_EFFORT_THOROUGH } surf_effort;
+
 /* Whatever is set is obeyed; whatever is left at its default is chosen from the data. */
 typedef struct surf_rbf_options {
     size_t size;
@@ -39,6 +41,11 @@ typedef struct surf_rbf_options {
     const double *weights, *groups;
     const size_t *lines;
     surf_matrix history;
+    /* Left to choose, it is SURF_REFINE_NONE if epsilon, the scale, a smoothing or centers are given. */
+    surf_refine refine;
+    surf_distance distance; /* left to choose, it is Euclidean if the kernel is given */
+    surf_effort effort;
+    bool smooth; /* choose only what has continuous derivatives */
 } surf_rbf_options;
 
 static inline surf_rbf_options surf_rbf_defaults(void) {

@@ -20,6 +20,14 @@ static inline surf_matrix matrix_rows(surf_matrix matrix, size_t first, size_t c
     return (surf_matrix){matrix_row(matrix, first), count, matrix.columns, matrix.stride};
 }
 
+static inline surf_matrix matrix_columns(surf_matrix matrix, size_t first, size_t count) {
+    return (surf_matrix){matrix.values + first, matrix.rows, count, matrix_stride(matrix)};
+}
+
+static inline surf_matrix every_nth_row(surf_matrix matrix, size_t step) {
+    return (surf_matrix){matrix.values, blocks_of(matrix.rows, step), matrix.columns, step * matrix_stride(matrix)};
+}
+
 static inline surf_matrix matrix_of(surf_output matrix) {
     return (surf_matrix){matrix.values, matrix.rows, matrix.columns, matrix.stride};
 }
@@ -53,6 +61,11 @@ static inline void copy_matrix(surf_output target, surf_matrix source) {
         memcpy(output_row(target, i), matrix_row(source, i), source.columns * sizeof(double));
 }
 
+static inline void clear_matrix(surf_output matrix) {
+    for (size_t i = 0; i < matrix.rows && matrix.columns > 0; ++i)
+        memset(output_row(matrix, i), 0, matrix.columns * sizeof(double));
+}
+
 static inline void transpose_matrix(surf_output target, surf_matrix source) {
     for (size_t i = 0; i < source.rows; ++i)
         for (size_t j = 0; j < source.columns; ++j)
@@ -76,6 +89,36 @@ static inline surf_output new_copy(arena *memory, surf_matrix source) {
     if (copy.values != NULL)
         copy_matrix(copy, source);
     return copy;
+}
+
+/* Four sums at once hide the wait for each addition. */
+static inline double inner_product(const double *first, const double *second, size_t count) {
+    double parts[4] = {0};
+    size_t k = 0;
+    for (; k + 4 <= count; k += 4)
+        for (size_t lane = 0; lane < 4; ++lane)
+            parts[lane] += first[k + lane] * second[k + lane];
+    for (; k < count; ++k)
+        parts[0] += first[k] * second[k];
+    return (parts[0] + parts[1]) + (parts[2] + parts[3]);
+}
+
+static inline double sum_of_squares(const double *values, size_t count) {
+    return inner_product(values, values, count);
+}
+
+static inline double sum_of(const double *values, size_t count) {
+    double parts[4] = {0};
+    for (size_t k = 0; k < count; ++k)
+        parts[k % 4] += values[k];
+    return (parts[0] + parts[1]) + (parts[2] + parts[3]);
+}
+
+/* For qsort. */
+static inline int compare_doubles(const void *first, const void *second) {
+    const double a = *(const double *)first;
+    const double b = *(const double *)second;
+    return (a > b) - (a < b);
 }
 
 static inline bool all_finite(const double *values, size_t count) {

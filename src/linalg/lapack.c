@@ -6,7 +6,7 @@
 #include <lapacke.h>
 #include <math.h>
 
-enum { CHOLESKY_TILE = 192, REFLECTOR_BLOCK = 32 };
+enum { CHOLESKY_TILE = 192, INVERSE_TILE = 96, REFLECTOR_BLOCK = 32 };
 
 /* One step of the tiled Cholesky factorization: the tile at `done` is factored. */
 typedef struct cholesky_step {
@@ -58,42 +58,66 @@ bool linalg_cholesky(surf_output matrix) {
 
 typedef struct inversion {
     surf_matrix factor;
-    surf_output room; /* a row for each worker */
-    double *diagonal;
+    size_t step;      /* between the rows that are wanted */
+    surf_output room; /* a row for each worker; or all of R^-1 */
+    surf_output result;
 } inversion;
 
-/* Some rows of R^-1, which start at the diagonal. */
-static void invert_rows(void *context, size_t task, size_t worker) {
-    const inversion *job = context;
-    const size_t first = task * CHOLESKY_TILE;
-    const size_t rest = job->factor.rows - first;
-    const surf_output rows = {output_row(job->room, worker), lesser(CHOLESKY_TILE, rest), rest,
-                              rest};
-    memset(rows.values, 0, rows.rows * rest * sizeof(double));
-    add_to_diagonal(rows, 1);
-    linalg_solve_right((surf_matrix){matrix_row(job->factor, first) + first, rest, rest,
-                                     matrix_stride(job->factor)},
-                       rows);
+/* Every `step`th row of R^-1 from `first` on, from that column on: it is 0 before. */
+static void invert_rows(surf_matrix factor, size_t first, size_t step, surf_output rows) {
     for (size_t i = 0; i < rows.rows; ++i) {
-        double sum = 0;
-        for (size_t k = i; k < rest; ++k)
-            sum += output_row(rows, i)[k] * output_row(rows, i)[k];
-        job->diagonal[first + i] = sum;
+        memset(output_row(rows, i), 0, rows.columns * sizeof(double));
+        output_row(rows, i)[i * step] = 1;
     }
+    linalg_solve_right((surf_matrix){matrix_row(factor, first) + first, rows.columns, rows.columns, matrix_stride(factor)}, rows);
 }
 
-surf_status linalg_inverse_diagonal(surf_matrix factor, double *diagonal, surf_error *error) {
-    const size_t tasks = blocks_of(factor.rows, CHOLESKY_TILE);
-    const size_t workers = parallel_workers(tasks, pow((double)factor.rows, 3) / 3);
+static void find_diagonal(void *context, size_t task, size_t worker) {
+    const inversion *job = context;
+    const surf_output entries = output_block(job->result, task * CHOLESKY_TILE, CHOLESKY_TILE, 0, 1);
+    const size_t first = task * CHOLESKY_TILE * job->step;
+    const surf_output rows = {output_row(job->room, worker), entries.rows, job->factor.rows - first, 0};
+    invert_rows(job->factor, first, job->step, rows);
+    for (size_t i = 0; i < rows.rows; ++i)
+        entries.values[i] = sum_of_squares(output_row(rows, i), rows.columns);
+}
+
+surf_status linalg_inverse_diagonal(surf_matrix factor, size_t step, double *diagonal, surf_error *error) {
+    const size_t count = blocks_of(factor.rows, step);
+    const size_t tasks = blocks_of(count, CHOLESKY_TILE);
+    const size_t workers = parallel_workers(tasks, pow((double)factor.rows, 2) * (double)count / 3);
     arena scratch = {0};
-    inversion job = {
-        factor, new_matrix(&scratch, workers, lesser(CHOLESKY_TILE, factor.rows) * factor.rows),
-        diagonal};
+    inversion job = {factor, step, new_matrix(&scratch, workers, lesser(CHOLESKY_TILE, count) * factor.rows), {diagonal, count, 1, 1}};
     if (scratch.failed)
         return out_of_memory(error);
-    parallel_run((parallel_loop){tasks, workers, invert_rows, NULL, &job});
+    parallel_run((parallel_loop){tasks, workers, find_diagonal, NULL, &job});
     arena_release(&scratch);
     return SURF_OK;
+}
+
+static void invert_tile(void *context, size_t task, size_t worker) {
+    (void)worker;
+    const inversion *job = context;
+    const size_t first = task * INVERSE_TILE;
+    invert_rows(job->factor, first, 1, output_block(job->room, first, INVERSE_TILE, first, SIZE_MAX));
+}
+
+/* Some columns of R^-1 R^-T down to the diagonal, and their mirror image. */
+static void multiply_tile(void *context, size_t task, size_t worker) {
+    (void)worker;
+    const inversion *job = context;
+    const size_t first = task * INVERSE_TILE;
+    const surf_output columns = output_block(job->result, 0, first + INVERSE_TILE, first, INVERSE_TILE);
+    linalg_multiply(1, matrix_of(output_block(job->room, 0, columns.rows, first, SIZE_MAX)), AS_IS, matrix_of(output_block(job->room, first, INVERSE_TILE, first, SIZE_MAX)), TRANSPOSED, 0, columns);
+    transpose_matrix(output_block(job->result, first, INVERSE_TILE, 0, first), matrix_of(output_rows(columns, 0, first)));
+}
+
+void linalg_invert_factored(surf_output matrix, surf_output room) {
+    const size_t tasks = blocks_of(matrix.rows, INVERSE_TILE);
+    const size_t workers = parallel_workers(tasks, pow((double)matrix.rows, 3) / 3);
+    inversion job = {matrix_of(matrix), 1, room, matrix};
+    parallel_run((parallel_loop){tasks, workers, invert_tile, NULL, &job});
+    parallel_run((parallel_loop){tasks, workers, multiply_tile, NULL, &job});
 }
 
 bool linalg_invert(surf_output matrix, arena *scratch) {

@@ -40,8 +40,11 @@ void linalg_solve_right(surf_matrix factor, surf_output b);
 void linalg_stack(surf_output factor, surf_output rows, double *work);
 size_t linalg_stack_work(size_t columns);
 
-/* The diagonal of (R'R)^-1. */
-surf_status linalg_inverse_diagonal(surf_matrix factor, double *diagonal, surf_error *error);
+/* Every `step`th entry of the diagonal of (R'R)^-1. */
+surf_status linalg_inverse_diagonal(surf_matrix factor, size_t step, double *diagonal, surf_error *error);
+
+/* Replaces a factor by both triangles of (R'R)^-1. `room` is as large. */
+void linalg_invert_factored(surf_output matrix, surf_output room);
 
 /* Replaces a symmetric matrix, definite or not, by both triangles of its inverse. False if it is
  * singular or memory ran out. */

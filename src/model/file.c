@@ -20,8 +20,9 @@ static void exchange_layer(archive *store, layer *units) {
     }
     exchange_choice(store, "kind", kind_names, &choice);
     const layer_kind *kind = units->kind = layer_kinds[choice];
-    if (kind->variant_key != NULL)
-        exchange_choice(store, kind->variant_key, kind->variant_names, &units->variant);
+    for (size_t i = 0; i < MOST_CHOICES && kind->choices[i].key != NULL; ++i)
+        exchange_choice(store, kind->choices[i].key, kind->choices[i].names, &units->choices[i]);
+    exchange_number(store, "amplitude", &units->amplitude);
     for (size_t i = 0; i < MOST_PARAMETERS && kind->parameter_names[i] != NULL; ++i)
         exchange_parameter(store, kind->parameter_names[i], &units->parameters[i]);
     exchange_parameter(store, "weights", &units->weights);
@@ -72,7 +73,10 @@ static void exchange_report(archive *store, surf_report *report) {
     exchange_number(store, "train_accuracy", &report->train_accuracy);
     exchange_number(store, "validation_accuracy", &report->validation_accuracy);
     exchange_matrix(store, "confusion", &report->confusion);
-    exchange_choice(store, "scale", scale_names, &scale);
+    exchange_choice(store, "scale", surf_scale_names(), &scale);
+    size_t refined = report->refined;
+    exchange_choice(store, "refined", surf_refine_names(), &refined);
+    report->refined = (surf_refine)refined;
     report->scale = (surf_scale)scale;
 }
 
@@ -109,6 +113,10 @@ static void exchange_model(archive *store, surf_model *model) {
     exchange_summaries(store, info, &model->memory);
     exchange_vector(store, "offset", &info->offset, info->inputs);
     exchange_vector(store, "factor", &info->factor, info->inputs);
+    exchange_matrix(store, "warps.inputs", &info->warps.inputs);
+    exchange_matrix(store, "warps.knots", &info->warps.knots);
+    exchange_matrix(store, "warps.values", &info->warps.values);
+    exchange_matrix(store, "warps.slopes", &info->warps.slopes);
     exchange_matrix(store, "centers", &info->centers);
     if (info->centers.rows > 0 &&
         (info->centers.columns != info->inputs || !matrix_is_finite(info->centers)))

@@ -17,6 +17,15 @@ typedef struct kernel_traits {
 
 kernel_traits traits_of(surf_kernel kernel);
 
+/* Whether the kernel keeps its definiteness under this distance. */
+static inline bool stays_definite(surf_kernel kernel, surf_distance distance) {
+    return distance != SURF_DISTANCE_MANHATTAN || kernel == SURF_KERNEL_MATERN12 || kernel == SURF_KERNEL_LINEAR;
+}
+
+static inline bool has_cusp(surf_kernel kernel) {
+    return kernel == SURF_KERNEL_MATERN12 || kernel == SURF_KERNEL_LINEAR;
+}
+
 /* The power of a radial_shape: `given` unless it is NaN, or what Wendland's function needs to be
  * positive definite in this many dimensions. */
 double kernel_power(surf_kernel kernel, double given, size_t dimensions);

@@ -5,7 +5,7 @@
 #include "core/memory.h"
 #include "simd/kernels.h"
 
-enum { MOST_PARAMETERS = 4 };
+enum { MOST_PARAMETERS = 4, MOST_CHOICES = 2 };
 
 /* Tiles of unit values stay in the first-level cache. */
 enum { TILE_ROWS = 16, TILE_UNITS = 128 };
@@ -14,14 +14,17 @@ typedef struct tile_sums {
     surf_matrix z; /* dense */
     surf_output y;
     surf_output gradients; /* by z, for each target in turn; no columns if not wanted */
-    double *scratch;       /* as many doubles as z has columns */
+    double *scratch;       /* as many doubles as z and the gradients have, and a row of z */
 } tile_sums;
 
 typedef struct layer_kind layer_kind;
 
 typedef struct layer {
     const layer_kind *kind;
-    size_t variant; /* among the kind's, such as which kernel */
+    size_t choices[MOST_CHOICES];
+    /* Above 0, the layer is joined to the one before: in training, this many times its units are
+     * added to those, and the two have one set of weights. */
+    double amplitude;
     surf_output parameters[MOST_PARAMETERS];
     surf_output weights; /* targets x width; a panel of zeros follows each row */
 
@@ -30,10 +33,18 @@ typedef struct layer {
     const void *prepared;
 } layer;
 
+static inline bool is_joined(const layer *units) {
+    return units->amplitude > 0;
+}
+
+typedef struct layer_choice {
+    const char *key;
+    const char *const *names; /* ended by NULL */
+} layer_choice;
+
 struct layer_kind {
     const char *name;
-    const char *variant_key;          /* NULL if there is only one */
-    const char *const *variant_names; /* ended by NULL */
+    layer_choice choices[MOST_CHOICES];
     const char *parameter_names[MOST_PARAMETERS];
     bool penalized; /* by the ridge */
 
@@ -42,8 +53,8 @@ struct layer_kind {
     bool (*prepare)(layer *self, const surf_model *model, arena *memory);
 
     /* The value of every unit, for each dense row of z. A panel past the last may be overwritten.
-     */
-    void (*features)(const layer *self, surf_matrix z, surf_output features);
+     * `scratch` is as large as z. */
+    void (*features)(const layer *self, surf_matrix z, double *scratch, surf_output features);
 
     /* Adds the layer's part, for at most TILE_ROWS rows. */
     void (*predict)(const layer *self, const tile_sums *tile);
@@ -51,12 +62,15 @@ struct layer_kind {
     void (*describe)(const layer *self, surf_layer *description);
 };
 
-/* Units phi(epsilon |z - center|), for each surf_network. The variant is a surf_kernel. */
+/* Units phi(epsilon |z - center|), for each surf_network. */
 extern const layer_kind radial_layers[4];
 enum {
     RADIAL_SHAPE,    /* epsilon and power */
-    RADIAL_NARROWING /* optional */
+    RADIAL_NARROWING, /* this and the rest are optional */
+    RADIAL_SCALES,
+    RADIAL_MIXING
 };
+enum { RADIAL_KERNEL, RADIAL_DISTANCE };
 
 /* Units that are products of inputs. */
 extern const layer_kind polynomial_layer;

@@ -4,10 +4,14 @@
 #include "core/matrix.h"
 #include "table/schema.h"
 
-const char *const scale_names[] = {"auto", "standard", "common", "none", NULL};
-
 const char *const *surf_scale_names(void) {
-    return scale_names;
+    static const char *const names[] = {"auto", "standard", "common", "none", NULL};
+    return names;
+}
+
+const char *const *surf_refine_names(void) {
+    static const char *const names[] = {"auto", "none", "metric", "all", NULL};
+    return names;
 }
 
 surf_model *model_new(void) {
@@ -35,6 +39,9 @@ static bool prepare_layer(const surf_model *model, layer *units, arena *memory) 
     for (size_t i = 0; i < MOST_PARAMETERS; ++i)
         if (!matrix_is_finite(matrix_of(units->parameters[i])))
             return false;
+    const layer *first = model->layers;
+    if (units->amplitude != 0 && !(units->amplitude > 0 && isfinite(units->amplitude) && units != first && units[-1].kind == units->kind && units->kind == &radial_layers[SURF_NETWORK_PLAIN]))
+        return false;
     if (!units->kind->prepare(units, model, memory))
         return false;
     const surf_matrix given = matrix_of(units->weights);
@@ -52,10 +59,12 @@ static bool prepare_layer(const surf_model *model, layer *units, arena *memory) 
 
 bool model_prepare(surf_model *model, arena *memory) {
     model->width = 0;
+    if (!warps_fit(&model->info))
+        return false;
     for (size_t i = 0; i < model->info.layers; ++i) {
         if (!prepare_layer(model, &model->layers[i], memory))
             return false;
-        model->width += model->layers[i].width;
+        model->width += is_joined(&model->layers[i]) ? 0 : model->layers[i].width;
     }
     return true;
 }
@@ -68,11 +77,11 @@ static surf_status copy_parts(surf_model *model, const surf_schema *schema, surf
     info->factor = arena_copy(memory, info->factor, info->inputs, sizeof(double));
     info->summaries =
         arena_copy(memory, info->summaries, info->inputs + info->targets, sizeof(surf_summary));
-    info->centers = matrix_of(new_copy(memory, info->centers));
-    info->report.confusion = matrix_of(new_copy(memory, info->report.confusion));
+    surf_matrix *const matrices[] = {&info->centers, &info->report.confusion, &model->history, &info->warps.inputs, &info->warps.knots, &info->warps.values, &info->warps.slopes};
+    for (size_t i = 0; i < COUNT_OF(matrices); ++i)
+        *matrices[i] = matrix_of(new_copy(memory, *matrices[i]));
     info->has_uncertainty = false;
     model->spread = (uncertainty){0};
-    model->history = matrix_of(new_copy(memory, model->history));
     for (size_t i = 0; i < info->layers; ++i)
         for (size_t p = 0; p < MOST_PARAMETERS; ++p)
             model->layers[i].parameters[p] =
@@ -98,37 +107,35 @@ surf_status model_copy(const surf_model *model, surf_model **copy, surf_error *e
 size_t model_penalized_width(const surf_model *model) {
     size_t width = 0;
     for (size_t i = 0; i < model->info.layers; ++i)
-        width += model->layers[i].kind->penalized ? model->layers[i].width : 0;
+        width += model->layers[i].kind->penalized && !is_joined(&model->layers[i]) ? model->layers[i].width : 0;
     return width;
 }
 
-void transform_inputs(const surf_model *model, surf_matrix x, double *z) {
-    const surf_model_info *info = &model->info;
-    for (size_t i = 0; i < x.rows; ++i) {
-        const double *row = matrix_row(x, i);
-        for (size_t d = 0; d < x.columns; ++d)
-            *z++ = (row[d] - info->offset[d]) * info->factor[d];
-    }
-}
-
-void model_features(const surf_model *model, surf_matrix z, surf_output features) {
+void model_features(const surf_model *model, surf_matrix x, double *scratch, surf_output features) {
+    const surf_matrix z = transform_inputs(model, x, scratch);
     features.stride = matrix_stride(matrix_of(features));
     for (size_t i = 0; i < model->info.layers; ++i) {
         const layer *units = &model->layers[i];
-        units->kind->features(units, z, features);
+        features.values -= is_joined(units) ? units->width : 0;
+        units->kind->features(units, z, scratch + z.rows * z.columns, features);
         features.values += units->width;
     }
 }
 
+double kernel_height(const surf_model *model) {
+    double height = 1;
+    for (size_t i = 0; i < model->info.layers; ++i)
+        height += model->layers[i].amplitude;
+    return height;
+}
+
 bool kernel_values(const surf_model *model, surf_matrix x, surf_output values, arena *memory) {
-    const surf_output z = new_matrix(memory, TILE_ROWS, x.columns);
+    double *scratch = NEW(memory, double, feature_scratch(model, TILE_ROWS));
     const surf_output tile = new_matrix(memory, TILE_ROWS, model->width + PANEL);
     for (size_t first = 0; first < x.rows && !memory->failed; first += TILE_ROWS) {
         const size_t rows = lesser(TILE_ROWS, x.rows - first);
-        transform_inputs(model, matrix_rows(x, first, rows), z.values);
-        model_features(model, matrix_of(output_rows(z, 0, rows)), tile);
-        copy_matrix(output_rows(values, first, rows),
-                    matrix_of(output_block(tile, 0, rows, 0, values.columns)));
+        model_features(model, matrix_rows(x, first, rows), scratch, tile);
+        copy_matrix(output_rows(values, first, rows), matrix_of(output_block(tile, 0, rows, 0, values.columns)));
     }
     return !memory->failed;
 }

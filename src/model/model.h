@@ -7,7 +7,7 @@
 enum { MOST_LAYERS = 8 };
 
 /* A new observation has the variance noise^2 + signal^2 doubt^steepness, with the doubt
- * 1 - |root k|^2 for the kernel's values k at a few supports. */
+ * 1 - |root k|^2 / height for the kernel's values k at a few supports. */
 typedef struct uncertainty {
     surf_matrix supports;   /* in the units of the data; empty if there is no uncertainty */
     surf_matrix root;       /* supports x supports */
@@ -20,12 +20,11 @@ struct surf_model {
     arena memory;
     surf_model_info info;
     layer layers[MOST_LAYERS]; /* the penalized ones first */
-    size_t width;              /* of all the layers */
+    size_t width;              /* of all the layers that are not joined */
     uncertainty spread;
     surf_matrix history; /* the end of a time series */
 };
 
-extern const char *const scale_names[];
 
 /* Frees the model and sets it to NULL, unless `status` is SURF_OK. Returns the status. */
 surf_status hand_over(surf_model **model, surf_status status);
@@ -66,10 +65,31 @@ size_t model_penalized_width(const surf_model *model);
 /* Turns sums into probabilities, in place. */
 void apply_softmax(double sharpness, double *sums, size_t count);
 
-/* Fills dense rows of z. */
-void transform_inputs(const surf_model *model, surf_matrix x, double *z);
+static inline size_t z_columns(const surf_model *model) {
+    return model->info.inputs + model->info.warps.inputs.rows;
+}
 
-/* Every layer's units, side by side. A row of `features` has a panel of room past the last. */
-void model_features(const surf_model *model, surf_matrix z, surf_output features);
+/* Whether the warps of a model from a file can be evaluated. */
+bool warps_fit(const surf_model_info *info);
+
+/* The first columns of z. */
+void scale_inputs(const surf_model *model, surf_matrix x, surf_output z);
+
+/* Writes dense rows of z into `room`. */
+surf_matrix transform_inputs(const surf_model *model, surf_matrix x, double *room);
+
+/* For one row, and each target in turn. */
+void gradients_by_inputs(const surf_model *model, const double *x, const double *by_z, double *by_x);
+
+/* The units at rows of x, side by side. A row of `features` has a panel of room past the last, and
+ * `scratch` holds feature_scratch doubles. */
+void model_features(const surf_model *model, surf_matrix x, double *scratch, surf_output features);
+
+static inline size_t feature_scratch(const surf_model *model, size_t rows) {
+    return times(2 * rows, z_columns(model));
+}
+
+/* The sum of the kernels at a center. */
+double kernel_height(const surf_model *model);
 
 #endif

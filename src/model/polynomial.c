@@ -28,7 +28,8 @@ static double term_value(const layer *self, size_t term, const double *z, size_t
     return product;
 }
 
-static void features(const layer *self, surf_matrix z, surf_output values) {
+static void features(const layer *self, surf_matrix z, double *scratch, surf_output values) {
+    (void)scratch;
     for (size_t i = 0; i < z.rows; ++i)
         for (size_t k = 0; k < self->width; ++k)
             output_row(values, i)[k] = term_value(self, k, matrix_row(z, i), SIZE_MAX);

@@ -4,7 +4,7 @@
 #include "core/parallel.h"
 #include "model/model.h"
 
-enum { TASK_ROWS = 256, STACK_DOUBLES = 4096 };
+enum { TASK_ROWS = 256, STACK_DOUBLES = 6144 };
 
 void apply_softmax(double sharpness, double *sums, size_t count) {
     double largest = sums[0];
@@ -17,17 +17,14 @@ void apply_softmax(double sharpness, double *sums, size_t count) {
         sums[j] /= total;
 }
 
-/* From gradients of the sums by z, to gradients of the outputs by x. */
-static void finish_gradients(const surf_model_info *info, const double *y, double *gradients) {
+/* From gradients of the sums, to those of the probabilities y. */
+static void through_softmax(const surf_model_info *info, const double *y, double *gradients) {
     for (size_t d = 0; d < info->inputs; ++d) {
         double mean = 0;
-        for (size_t j = 0; info->sharpness > 0 && j < info->targets; ++j)
+        for (size_t j = 0; j < info->targets; ++j)
             mean += y[j] * gradients[j * info->inputs + d];
-        for (size_t j = 0; j < info->targets; ++j) {
-            double *slope = &gradients[j * info->inputs + d];
-            *slope = (*slope - mean) * (info->sharpness > 0 ? info->sharpness * y[j] : 1) *
-                     info->factor[d];
-        }
+        for (size_t j = 0; j < info->targets; ++j)
+            gradients[j * info->inputs + d] = (gradients[j * info->inputs + d] - mean) * info->sharpness * y[j];
     }
 }
 
@@ -38,13 +35,11 @@ static void fill_row(surf_output matrix, size_t row, double value) {
 
 static void predict_tile(const surf_model *model, surf_matrix x, surf_output y,
                          surf_output gradients, double *scratch) {
-    const tile_sums tile = {
-        {scratch, x.rows, x.columns, x.columns}, y, gradients, scratch + x.rows * x.columns};
-    transform_inputs(model, x, scratch);
-    for (size_t i = 0; i < y.rows; ++i) {
-        fill_row(y, i, 0);
-        fill_row(gradients, i, 0);
-    }
+    const surf_matrix z = transform_inputs(model, x, scratch);
+    const surf_output by_z = {scratch + z.rows * z.columns, z.rows, gradients.columns > 0 ? y.columns * z.columns : 0, 0};
+    const tile_sums tile = {z, y, by_z, output_row(by_z, z.rows)};
+    clear_matrix(y);
+    clear_matrix(by_z);
     for (size_t i = 0; i < model->info.layers; ++i)
         model->layers[i].kind->predict(&model->layers[i], &tile);
     for (size_t i = 0; i < y.rows; ++i) {
@@ -57,7 +52,9 @@ static void predict_tile(const surf_model *model, surf_matrix x, surf_output y,
         if (model->info.sharpness > 0)
             apply_softmax(model->info.sharpness, output_row(y, i), y.columns);
         if (gradients.columns > 0)
-            finish_gradients(&model->info, output_row(y, i), output_row(gradients, i));
+            gradients_by_inputs(model, matrix_row(x, i), output_row(by_z, i), output_row(gradients, i));
+        if (gradients.columns > 0 && model->info.sharpness > 0)
+            through_softmax(&model->info, output_row(y, i), output_row(gradients, i));
     }
 }
 
@@ -98,10 +95,11 @@ static surf_status evaluate(const surf_model *model, surf_matrix x, surf_output 
     const size_t tasks = blocks_of(x.rows, TASK_ROWS);
     const size_t workers = parallel_workers(
         tasks, (double)x.rows * (double)(model->width * (x.columns + y.columns + 20)));
+    const size_t z_rows = 1 + 2 * lesser(x.rows, TILE_ROWS) * (gradients.columns > 0 ? 1 + y.columns : 1);
     _Alignas(64) double stack[STACK_DOUBLES];
     prediction job = {model, x,
                       y,     gradients,
-                      stack, round_up((lesser(x.rows, TILE_ROWS) + 1) * x.columns, PANEL)};
+                      stack, round_up(z_rows * z_columns(model), PANEL)};
     arena heap = {0};
     if (workers * job.scratch_size > STACK_DOUBLES)
         job.scratch = NEW(&heap, double, times(workers, job.scratch_size));

@@ -12,11 +12,17 @@ const char *const *surf_network_names(void) {
     return network_names;
 }
 
+static const char *const distance_names[] = {"auto", "euclidean", "manhattan", NULL};
+
+const char *const *surf_distance_names(void) {
+    return distance_names;
+}
+
 static bool parameters_fit(const layer *self, const surf_model *model, bool normalized) {
     const surf_output shape = self->parameters[RADIAL_SHAPE];
     const surf_output narrowing = self->parameters[RADIAL_NARROWING];
     /* A normalized layer divides the sums so far, so it comes first. */
-    return self->variant != SURF_KERNEL_AUTO && shape.rows == 1 && shape.columns == 2 &&
+    return self->choices[RADIAL_KERNEL] != SURF_KERNEL_AUTO && shape.rows == 1 && shape.columns == 2 &&
            shape.values[0] > 0 && shape.values[1] >= 0 && shape.values[1] <= 1e9 &&
            model->info.centers.rows > 0 &&
            (narrowing.rows == 0 ||
@@ -24,42 +30,59 @@ static bool parameters_fit(const layer *self, const surf_model *model, bool norm
            (!normalized || self == model->layers);
 }
 
-static bool prepare(layer *self, const surf_model *model, arena *memory) {
-    const ptrdiff_t network = self->kind - radial_layers;
-    const bool normalized =
-        network == SURF_NETWORK_NORMALIZED || network == SURF_NETWORK_NORMALIZED_LOCAL_LINEAR;
-    if (!parameters_fit(self, model, normalized))
-        return false;
-    const surf_matrix centers = model->info.centers;
+static bool prepare_widths(const layer *self, radial *units, arena *memory) {
     const surf_output narrowing = self->parameters[RADIAL_NARROWING];
-    const size_t padded = round_up(centers.rows, PANEL);
-    radial *units = NEW(memory, radial, 1);
-    const surf_output scaled = new_matrix(memory, centers.rows, centers.columns);
-    double *packed = NEW(memory, double, times(padded, centers.columns));
-    double *squared = narrowing.rows > 0 ? NEW(memory, double, padded) : NULL;
-    if (memory->failed)
-        return false;
-    for (size_t k = 0; squared != NULL && k < padded; ++k)
-        squared[k] = pow(narrowing.values[lesser(k, centers.rows - 1)], 2);
-    transform_inputs(model, centers, scaled.values);
-    const double *shape = self->parameters[RADIAL_SHAPE].values;
-    *units = (radial){{(surf_kernel)self->variant, shape[0], shape[1], 0},
-                      normalized,
-                      network >= SURF_NETWORK_LOCAL_LINEAR,
-                      centers.rows,
-                      pack_points(matrix_of(scaled), packed),
-                      squared};
-    self->prepared = units;
-    self->width = centers.rows * (units->local ? 1 + centers.columns : 1);
-    return true;
+    if (narrowing.rows == 0)
+        return true;
+    const surf_output factors = new_matrix(memory, 2, units->centers.count);
+    for (size_t k = 0; !memory->failed && k < factors.columns; ++k) {
+        output_row(factors, 1)[k] = narrowing.values[lesser(k, units->count - 1)];
+        factors.values[k] = pow(output_row(factors, 1)[k], 2);
+    }
+    units->square_factors = factors.values;
+    units->slope_factors = memory->failed ? NULL : output_row(factors, units->shape.manhattan);
+    return !memory->failed;
 }
 
-void radial_squares(const radial *units, surf_matrix z, size_t first, surf_output squares) {
-    simd()->squared_distances(z.values, z.rows,
-                              packed_range(units->centers, first, squares.columns), squares.values,
-                              squares.stride);
-    for (size_t i = 0; units->narrowing_squared != NULL && i < z.rows; ++i)
-        simd()->multiply(output_row(squares, i), units->narrowing_squared + first, squares.columns);
+static bool place_units(const surf_model *model, radial *units, arena *memory) {
+    arena scratch = {0};
+    double *room = NEW(&scratch, double, feature_scratch(model, units->count));
+    double *packed = NEW(memory, double, times(round_up(units->count, PANEL), units->space.count));
+    memory->failed |= scratch.failed;
+    if (!memory->failed) {
+        const surf_matrix z = transform_inputs(model, model->info.centers, room);
+        units->centers = pack_points(metric_points(&units->space, z, room + z.rows * z.columns), packed);
+    }
+    arena_release(&scratch);
+    return !memory->failed;
+}
+
+static bool prepare(layer *self, const surf_model *model, arena *memory) {
+    const ptrdiff_t network = self->kind - radial_layers;
+    const bool normalized = network == SURF_NETWORK_NORMALIZED || network == SURF_NETWORK_NORMALIZED_LOCAL_LINEAR;
+    radial *units = NEW(memory, radial, 1);
+    if (units == NULL || !parameters_fit(self, model, normalized))
+        return false;
+    const double *shape = self->parameters[RADIAL_SHAPE].values;
+    *units = (radial){.shape = {(surf_kernel)self->choices[RADIAL_KERNEL], shape[0], shape[1], 0, self->choices[RADIAL_DISTANCE] == SURF_DISTANCE_MANHATTAN},
+                      .normalized = normalized,
+                      .local = network >= SURF_NETWORK_LOCAL_LINEAR,
+                      .count = model->info.centers.rows};
+    self->prepared = units;
+    if (!metric_from(self->parameters[RADIAL_SCALES], self->parameters[RADIAL_MIXING], z_columns(model), memory, &units->space))
+        return false;
+    self->width = units->count * (units->local ? 1 + units->space.count : 1);
+    return place_units(model, units, memory) && prepare_widths(self, units, memory);
+}
+
+void radial_squares(const radial *units, surf_matrix points, size_t first, surf_output squares) {
+    (units->shape.manhattan ? simd()->squared_manhattan : simd()->squared_distances)(points.values, points.rows, packed_range(units->centers, first, squares.columns), squares.values, squares.stride);
+    for (size_t i = 0; units->square_factors != NULL && i < points.rows; ++i)
+        simd()->multiply(output_row(squares, i), units->square_factors + first, squares.columns);
+}
+
+void radial_add_gradient(const radial *units, const double *point, size_t first, const double *slopes, size_t count, double *gradient) {
+    (units->shape.manhattan ? simd()->add_signs : simd()->add_offsets)(point, packed_range(units->centers, first, count), slopes, gradient);
 }
 
 static void apply(apply_shape_kernel *kernel, const radial *units, double lift, size_t first,
@@ -77,8 +100,8 @@ void radial_values(const radial *units, double lift, size_t first, double *squar
 
 void radial_slopes(const radial *units, double lift, size_t first, double *squares, size_t count) {
     apply(simd()->apply_slope, units, lift, first, squares, count);
-    if (units->narrowing_squared != NULL)
-        simd()->multiply(squares, units->narrowing_squared + first, count);
+    if (units->slope_factors != NULL)
+        simd()->multiply(squares, units->slope_factors + first, count);
 }
 
 double radial_lift(const radial *units, const double *z) {
@@ -93,13 +116,6 @@ double radial_lift(const radial *units, const double *z) {
     return least;
 }
 
-static double sum_of(const double *values, size_t count) {
-    double parts[4] = {0};
-    for (size_t k = 0; k < count; ++k)
-        parts[k % 4] += values[k];
-    return parts[0] + parts[1] + parts[2] + parts[3];
-}
-
 static void normalize(const radial *units, surf_matrix z, surf_output row) {
     double sum = sum_of(row.values, row.columns);
     if (fabs(sum) < least_unit_sum) {
@@ -112,8 +128,26 @@ static void normalize(const radial *units, surf_matrix z, surf_output row) {
         row.values[k] *= share;
 }
 
-static void features(const layer *self, surf_matrix z, surf_output values) {
+void radial_add_values(const radial *units, double factor, surf_matrix points, size_t first, surf_output sums) {
+    _Alignas(64) double room[TILE_ROWS * TILE_UNITS];
+    for (size_t row = 0; row < points.rows; row += TILE_ROWS)
+        for (size_t unit = first; unit < units->count; unit += TILE_UNITS) {
+            const surf_output values = {room, lesser(TILE_ROWS, points.rows - row), lesser(TILE_UNITS, units->centers.count - unit), TILE_UNITS};
+            radial_squares(units, matrix_rows(points, row, values.rows), unit, values);
+            for (size_t i = 0; i < values.rows; ++i) {
+                radial_values(units, 0, unit, output_row(values, i), values.columns);
+                simd()->add_multiple(output_row(sums, row + i) + unit - first, factor, output_row(values, i), values.columns);
+            }
+        }
+}
+
+static void features(const layer *self, surf_matrix z, double *scratch, surf_output values) {
     const radial *units = self->prepared;
+    z = metric_points(&units->space, z, scratch);
+    if (is_joined(self)) {
+        radial_add_values(units, self->amplitude, z, 0, values);
+        return;
+    }
     values.columns = units->centers.count;
     radial_squares(units, z, 0, values);
     for (size_t i = 0; i < z.rows; ++i) {
@@ -133,12 +167,15 @@ static void describe(const layer *self, surf_layer *description) {
     description->kernel = units->shape.kernel;
     description->epsilon = units->shape.epsilon;
     description->power = units->shape.power;
+    description->distance = units->shape.manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
+    description->scales = matrix_of(self->parameters[RADIAL_SCALES]);
+    description->mixing = matrix_of(self->parameters[RADIAL_MIXING]);
     description->narrowing = matrix_of(self->parameters[RADIAL_NARROWING]);
 }
 
 #define RADIAL_LAYER(network_name)                                                                 \
     {                                                                                              \
-        network_name, "kernel", kernel_names, {"shape", "narrowing"}, true, prepare, features,     \
+        network_name, {{"kernel", kernel_names}, {"distance", distance_names}}, {"shape", "narrowing", "scales", "mixing"}, true, prepare, features,     \
             radial_predict, describe                                                               \
     }
 

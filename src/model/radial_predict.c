@@ -34,10 +34,10 @@ static void add_row(const layer *self, size_t first, surf_matrix values, const d
         if (units->local)
             kernels->add_products(values, tilts, gradient);
         kernels->multiply(weights, slopes, values.columns);
-        kernels->add_offsets(row->z.values, centers, weights, gradient.values);
+        radial_add_gradient(units, row->z.values, first, weights, values.columns, gradient.values);
     }
     if (units->normalized && row->gradients.columns > 0)
-        kernels->add_offsets(row->z.values, centers, slopes, row->scratch);
+        radial_add_gradient(units, row->z.values, first, slopes, values.columns, row->scratch);
 }
 
 static tile_sums row_of(const tile_sums *tile, size_t row) {
@@ -89,7 +89,8 @@ static double sum_afresh(const layer *self, const tile_sums *row, double lift) {
     return sum;
 }
 
-void radial_predict(const layer *self, const tile_sums *tile) {
+/* Here z holds points of the layer's space. */
+static void predict_in_space(const layer *self, const tile_sums *tile) {
     const radial *units = self->prepared;
     const size_t inputs = tile->z.columns;
     /* The scratch holds grad S for one row at a time. */
@@ -109,4 +110,20 @@ void radial_predict(const layer *self, const tile_sums *tile) {
                 (row.gradients.values[k] - row.y.values[k / inputs] * row.scratch[k % inputs]) /
                 sum;
     }
+}
+
+void radial_predict(const layer *self, const tile_sums *tile) {
+    const metric *space = &((const radial *)self->prepared)->space;
+    if (space->features == NULL) {
+        predict_in_space(self, tile);
+        return;
+    }
+    const size_t rows = tile->z.rows;
+    const size_t targets = tile->gradients.columns > 0 ? tile->y.columns : 0;
+    const surf_output by_point = {tile->scratch + rows * space->count, rows, targets * space->count, 0};
+    clear_matrix(by_point);
+    predict_in_space(self, &(tile_sums){metric_points(space, tile->z, tile->scratch), tile->y, by_point, output_row(by_point, rows)});
+    for (size_t i = 0; i < rows; ++i)
+        for (size_t j = 0; j < targets; ++j)
+            metric_pull_back(space, output_row(by_point, i) + j * space->count, output_row(tile->gradients, i) + j * tile->z.columns);
 }

@@ -38,7 +38,12 @@ bool prepare_uncertainty(surf_model *model, uncertainty *spread, arena *memory) 
     spread->probe = model_on_centers(model, spread->supports, count, memory);
     if (spread->probe == NULL)
         return false;
-    copy_matrix(spread->probe->layers[0].weights, spread->root);
+    const double height = kernel_height(model);
+    for (size_t i = 0; i < spread->probe->info.layers; ++i) {
+        const layer *units = &spread->probe->layers[i];
+        for (size_t k = 0; k < count; ++k)
+            simd()->add_multiple(output_row(units->weights, k), (is_joined(units) ? units->amplitude : 1) / sqrt(height), matrix_row(spread->root, k), count);
+    }
     model->info.has_uncertainty = true;
     return true;
 }
@@ -53,9 +58,7 @@ surf_status measure_doubt(const uncertainty *spread, surf_matrix x, surf_output 
         status = surf_model_predict(spread->probe, matrix_rows(x, first, rows),
                                     output_rows(images, 0, rows), error);
         for (size_t i = 0; i < rows; ++i) {
-            double known = 0;
-            for (size_t k = 0; k < images.columns; ++k)
-                known += output_row(images, i)[k] * output_row(images, i)[k];
+            const double known = sum_of_squares(output_row(images, i), images.columns);
             output_row(doubts, first + i)[0] = larger(0, 1 - known);
         }
     }

@@ -20,7 +20,7 @@ typedef struct plot {
 } plot;
 
 static surf_matrix column_at(surf_matrix matrix, size_t column) {
-    return (surf_matrix){matrix.values + column, matrix.rows, 1, matrix_stride(matrix)};
+    return matrix_columns(matrix, column, 1);
 }
 
 static axis axis_for(const char *name, surf_matrix first, surf_matrix second) {
@@ -191,11 +191,6 @@ static surf_status draw_classes(plot *fit, const surf_model *model, surf_matrix 
     return SURF_OK;
 }
 
-static surf_matrix every_nth(surf_matrix rows, size_t step) {
-    return (surf_matrix){rows.values, blocks_of(rows.rows, step), rows.columns,
-                         step * matrix_stride(rows)};
-}
-
 static surf_status draw_fit(plot *fit, const surf_model *model, surf_matrix x, surf_matrix y,
                             arena *scratch, surf_error *error) {
     const surf_model_info *info = fit->info;
@@ -203,8 +198,8 @@ static surf_status draw_fit(plot *fit, const surf_model *model, surf_matrix x, s
     const bool has_grid = info->inputs <= 2 && info->inputs == info->schema.input_count;
     const size_t first_panels = info->sharpness > 0 ? 1 : 2;
     fit->sheet = page_begin(targets, first_panels + has_grid);
-    fit->x = every_nth(x, blocks_of(x.rows, MOST_DOTS));
-    fit->y = every_nth(y, blocks_of(x.rows, MOST_DOTS));
+    fit->x = every_nth_row(x, blocks_of(x.rows, MOST_DOTS));
+    fit->y = every_nth_row(y, blocks_of(x.rows, MOST_DOTS));
     TRY(predict_rows(model, fit->x, scratch, &fit->predicted, error));
     if (has_grid)
         TRY(sample_grid(fit, model, scratch, error));

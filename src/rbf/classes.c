@@ -42,6 +42,20 @@ static surf_status count_agreeing(void *context, row_block block, size_t first, 
     return SURF_OK;
 }
 
+/* A merged row counts as all of its rows. Returns the share on the diagonal. */
+static double tabulate(const held_out *left_out, surf_output confusion) {
+    double agreeing = 0;
+    for (size_t i = 0; i < left_out->predictions.rows; ++i) {
+        const size_t guess = surf_likeliest_class(output_row(left_out->predictions, i), confusion.rows);
+        for (size_t truth = 0; guess != SIZE_MAX && truth < confusion.rows; ++truth) {
+            const double count = row_weight(left_out->rows, i) * matrix_row(left_out->rows.y, i)[truth];
+            output_row(confusion, truth)[guess] += count;
+            agreeing += truth == guess ? count : 0;
+        }
+    }
+    return agreeing / sum_of(confusion.values, confusion.rows * confusion.columns);
+}
+
 surf_status calibrate_classes(const training *job, const held_out *left_out, arena *scratch,
                               surf_model *model) {
     const size_t classes = model->info.targets;
@@ -59,8 +73,7 @@ surf_status calibrate_classes(const training *job, const held_out *left_out, are
     TRY(source_visit(job->rows, count_agreeing, &train, job->error));
     model->info.sharpness = bounds[0];
     report->train_accuracy = train.agreeing / (double)report->rows;
-    report->validation_accuracy =
-        surf_score_classes(matrix_of(left_out->predictions), left_out->rows.y, confusion.values);
+    report->validation_accuracy = tabulate(left_out, confusion);
     report->confusion = matrix_of(confusion);
     return SURF_OK;
 }

@@ -35,11 +35,11 @@ static surf_status find_root(const training *job, surf_model *model, surf_matrix
         !kernel_values(units, x, images, memory))
         return out_of_memory(job->error);
     spread->root = (surf_matrix){0};
-    add_to_diagonal(factor, jitter);
+    add_to_diagonal(factor, jitter * kernel_height(model));
     if (!linalg_cholesky(factor))
         return SURF_OK;
     linalg_solve_right(matrix_of(factor), images);
-    linalg_gram(precision, matrix_of(images), 0, inner);
+    linalg_gram(precision / kernel_height(model), matrix_of(images), 0, inner);
     add_to_diagonal(inner, 1);
     if (!linalg_cholesky(inner))
         return SURF_OK;
@@ -113,7 +113,7 @@ surf_status calibrate_uncertainty(const training *job, const double *errors, are
                                   surf_model *model) {
     const surf_report *report = &model->info.report;
     uncertainty *spread = &model->spread;
-    if (!traits_of((surf_kernel)model->layers[0].variant).decays || report->rows < 2)
+    if (!traits_of((surf_kernel)model->layers[0].choices[RADIAL_KERNEL]).decays || report->rows < 2)
         return SURF_OK;
     row_block rows;
     TRY(sample_rows(job, job->rows, lesser(MOST_ROWS, 8 * model->info.centers.rows),

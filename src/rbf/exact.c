@@ -10,7 +10,7 @@
 
 #include <float.h>
 
-enum { REFINEMENTS = 2, MOST_JITTERS = 12 };
+enum { REFINEMENTS = 2, MOST_JITTERS = 12, LEAST_LEFT_OUT = 2048 };
 
 /* Of the target's spread: an interpolant that misses by more than this is reported. */
 static const double notable_residual = 1e-6;
@@ -98,20 +98,19 @@ static surf_status leave_out(const exact_solver *solver, double smoothing, arena
                              held_out *left_out) {
     const training *job = solver->task.job;
     const kernel_system *system = &solver->system;
-    const row_block rows = solver->task.rows->all;
+    const size_t step = greater(source_rows(solver->task.rows) / LEAST_LEFT_OUT, 1);
+    const row_block rows = every_nth_of(solver->task.rows->all, step);
     *left_out = (held_out){rows, new_matrix(memory, rows.x.rows, rows.y.columns)};
     double *diagonal = NEW(memory, double, rows.x.rows);
     if (memory->failed)
         return out_of_memory(job->error);
     if (!solver->inverted)
-        TRY(linalg_inverse_diagonal(matrix_of(system->kernel), diagonal, job->error));
-    for (size_t i = 0; i < rows.x.rows; ++i) {
-        const double whole = solver->inverted ? output_row(system->kernel, i)[i] : diagonal[i];
-        double entry = whole;
-        for (size_t p = 0; p < system->basis.columns; ++p)
-            entry -= pow(output_row(system->basis, i)[p], 2) / (system->stiffness + smoothing);
+        TRY(linalg_inverse_diagonal(matrix_of(system->kernel), step, diagonal, job->error));
+    for (size_t i = 0, site = 0; i < rows.x.rows; ++i, site += step) {
+        const double whole = solver->inverted ? output_row(system->kernel, site)[site] : diagonal[i];
+        const double entry = whole - sum_of_squares(output_row(system->basis, site), system->basis.columns) / (system->stiffness + smoothing);
         for (size_t j = 0; j < rows.y.columns; ++j) {
-            const double miss = output_row(solver->weights, i)[j] / row_weight(rows, i) / entry /
+            const double miss = output_row(solver->weights, site)[j] / row_weight(rows, i) / entry /
                                 job->target_factor[j];
             output_row(left_out->predictions, i)[j] =
                 fabs(entry) > 1e-9 * fabs(whole) ? matrix_row(rows.y, i)[j] - miss : (double)NAN;
@@ -128,9 +127,9 @@ surf_status solve_exactly(problem task, double smoothing, arena *scratch, surf_m
     surf_model_layer(model, model->info.layers - 1, &last);
     const int degree = last.terms.rows > 0 ? last.degree : SURF_DEGREE_NONE;
     exact_solver solver = {.task = task};
-    TRY(factor_system(&solver, smoothing,
-                      degree < traits_of((surf_kernel)model->layers[0].variant).least_degree,
-                      scratch));
+    surf_layer first;
+    surf_model_layer(model, 0, &first);
+    TRY(factor_system(&solver, smoothing, degree < traits_of(first.kernel).least_degree || !stays_definite(first.kernel, first.distance), scratch));
     solver.weights = new_matrix(scratch, problem_units(task), targets);
     solver.change = new_matrix(scratch, problem_units(task), targets);
     solver.product = new_matrix(scratch, count, targets);

@@ -8,8 +8,9 @@
 void find_leaders(const training *job, surf_matrix x, arena *memory, size_t *leaders);
 
 /* Rows at one place become one row with their mean and the sum of their weights; rows of no weight
- * go. With `explain`, notes say what was merged. The result is in `memory`. */
-surf_status merge_sites(const training *job, row_block rows, bool explain, arena *memory,
+ * go. With `explain`, notes say what was merged. The result is in `memory`, and the job
+ * gets the variance within places. */
+surf_status merge_sites(training *job, row_block rows, bool explain, arena *memory,
                         row_block *sites);
 
 /* The symmetric form of the problem, whose rows and unknowns are scaled by sqrt(weight). */

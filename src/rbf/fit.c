@@ -1,14 +1,14 @@
 /* A fit from start to end: scale, design, solve, validate. */
 #include "core/error.h"
 #include "linalg/linalg.h"
+#include "rbf/design.h"
 #include "rbf/exact.h"
 #include "rbf/folds.h"
 #include "rbf/grow.h"
 #include "rbf/report.h"
-#include "rbf/tune.h"
 #include "table/schema.h"
 
-enum { MOST_FOLD_ROWS = 1 << 16 };
+enum { MOST_FOLD_ROWS = 1 << 16, MOST_MERGED_ROWS = 1 << 18 };
 
 static surf_status check_sizes(const training *job) {
     const row_block all = job->rows->all;
@@ -41,11 +41,26 @@ static surf_status weigh_by_age(training *job, row_block *rows) {
     return SURF_OK;
 }
 
+/* Merging equal rows changes no weight of the network, and keeps them in one fold. */
+static surf_status distinct_rows(training *job, row_source *rows) {
+    const surf_rbf_options *options = &job->options;
+    const bool exact = options->centers == SURF_CENTERS_ALL;
+    *rows = *job->rows;
+    if (!exact && (!design_is_open(options) || needs_folds(job) || source_rows(rows) > MOST_MERGED_ROWS))
+        return SURF_OK;
+    row_block all;
+    TRY(sample_rows(job, job->rows, SIZE_MAX, RANDOM_TUNING_ROWS, &job->memory, &all));
+    *rows = source_in_memory(all);
+    return merge_sites(job, all, exact, &job->memory, &rows->all);
+}
+
 static surf_status solve_and_validate(training *job, const design *plan, const row_source *rows,
                                       surf_model **model) {
     held_out left_out;
     folds splits = {0};
     TRY(fit_design(job, plan, rows, &job->memory, model, &left_out));
+    if (plan->refined == SURF_REFINE_ALL)
+        return complete_report(job, plan, &plan->validated, false, &job->memory, *model);
     if (needs_folds(job)) {
         row_block sample;
         TRY(sample_rows(job, rows, MOST_FOLD_ROWS, RANDOM_VALIDATION_ROWS, &job->memory, &sample));
@@ -53,7 +68,19 @@ static surf_status solve_and_validate(training *job, const design *plan, const r
     }
     if (splits.count > 0)
         TRY(predict_folds(job, plan, &splits, &job->memory, &left_out));
-    return complete_report(job, &left_out, splits.count == 0, &job->memory, *model);
+    return complete_report(job, plan, &left_out, splits.count == 0, &job->memory, *model);
+}
+
+/* Trained units are far better on some data and far worse on other, so both are fitted. */
+static surf_status try_rival(training *job, const row_source *rows, surf_model **model) {
+    design plan;
+    surf_model *rival = NULL;
+    TRY(choose_rival(job, rows, &plan));
+    const surf_status status = solve_and_validate(job, &plan, rows, &rival);
+    const bool wins = status == SURF_OK && rival->info.report.validation_rmse < (*model)->info.report.validation_rmse;
+    surf_model_free(wins ? *model : rival);
+    *model = wins ? rival : *model;
+    return status;
 }
 
 static surf_status train(training *job, surf_model **model) {
@@ -64,14 +91,15 @@ static surf_status train(training *job, surf_model **model) {
                     &job->memory, job->error));
     job->base.history = options->history;
     TRY(choose_scaling(job));
-    design plan = {.exact = options->centers == SURF_CENTERS_ALL};
-    row_source rows = *job->rows;
-    if (plan.exact)
-        TRY(merge_sites(job, all, true, &job->memory, &rows.all));
+    row_source rows;
+    design plan;
+    TRY(distinct_rows(job, &rows));
     TRY(choose_design(job, &rows, &plan));
     if (!isnan(options->goal))
         TRY(grow_to_goal(job, &plan));
     TRY(solve_and_validate(job, &plan, &rows, model));
+    if (has_rival(job))
+        TRY(try_rival(job, &rows, model));
     const double reached = (*model)->info.report.train_rmse;
     if (reached > options->goal)
         send_note(&options->notes, "The goal is not reached: %zu centers leave an error of %g.",

@@ -124,7 +124,7 @@ surf_status grow_to_goal(training *job, design *plan) {
                           &trial.centers));
     /* A sample flatters the fit a little. */
     const double goal = options->goal * (sample.x.rows < source_rows(job->rows) ? 0.95 : 1);
-    const bool may_narrow = isnan(options->epsilon) && traits_of(plan->kernel).has_width;
+    const bool may_narrow = isnan(options->epsilon) && traits_of(plan->layers->kernel).has_width;
     double least = INFINITY;
     for (size_t narrowings = 0; least > goal && narrowings <= (may_narrow ? MOST_NARROWINGS : 0);
          ++narrowings) {
@@ -135,7 +135,7 @@ surf_status grow_to_goal(training *job, design *plan) {
             break;
         *plan = grown;
         least = reached;
-        trial.epsilon *= 2;
+        narrow_design(&trial, 2);
     }
     return SURF_OK;
 }

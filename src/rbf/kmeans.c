@@ -19,7 +19,7 @@ static surf_status sample_points(const training *job, size_t count, random_use u
     const surf_output scaled = new_matrix(memory, sample.x.rows, job->base.info.inputs);
     if (scaled.values == NULL)
         return out_of_memory(job->error);
-    transform_inputs(&job->base, sample.x, scaled.values);
+    scale_inputs(&job->base, sample.x, scaled);
     *points = matrix_of(scaled);
     return SURF_OK;
 }
@@ -55,11 +55,7 @@ surf_status place_centers(const training *job, size_t count, bool refined, arena
     arena scratch = {0};
     const surf_status status = cluster(job, refined, &scratch, &placed);
     arena_release(&scratch);
-    for (size_t k = 0; k < placed.rows; ++k)
-        for (size_t d = 0; d < placed.columns; ++d) {
-            double *value = &output_row(placed, k)[d];
-            *value = info->offset[d] + (info->factor[d] == 0 ? 0 : *value / info->factor[d]);
-        }
+    unscale_points(job, placed);
     *centers = matrix_of(placed);
     return status;
 }

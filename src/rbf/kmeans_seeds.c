@@ -30,13 +30,6 @@ static void try_on_chunk(void *context, size_t chunk, size_t worker) {
             output_row(state->trial_gaps, trial) + first, state->gaps + first, count);
 }
 
-static double sum_of(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; ++i)
-        sum += values[i];
-    return sum;
-}
-
 /* The entry in which `*position` falls, which is never an empty one; leaves the position in it. */
 static size_t locate(const double *sizes, size_t count, double *position) {
     size_t found = 0;

@@ -5,7 +5,7 @@
 #include "rbf/solve.h"
 #include "table/schema.h"
 
-enum { LEAST_ROWS = 2048, LEAST_ROWS_FOR_CLASSES = 8192, ROWS_A_UNIT = 2 };
+enum { LEAST_ROWS = 2048, LEAST_ROWS_FOR_CLASSES = 8192 };
 
 /* A row whose leverage is 1, to within rounding, cannot be left out. */
 static const double least_freedom = 1e-10;
@@ -28,9 +28,7 @@ static void fold_left_out(const void *context, size_t first, surf_output tile, s
     linalg_multiply(-1, matrix_of(a), AS_IS, matrix_of(result->weights), AS_IS, 1, residual);
     linalg_solve_right(matrix_of(result->factor), a);
     for (size_t i = 0; i < tile.rows; ++i) {
-        double leverage = 0;
-        for (size_t k = 0; k < a.columns; ++k)
-            leverage += output_row(a, i)[k] * output_row(a, i)[k];
+        const double leverage = sum_of_squares(output_row(a, i), a.columns);
         /* A factor from a sample has, in effect, left the row out already. */
         const double freedom = result->sampled ? 1 / (1 + leverage) : 1 - leverage;
         const double growth =
@@ -46,7 +44,7 @@ surf_status leave_rows_out(problem task, const solution *result, arena *memory,
                            held_out *left_out) {
     const training *job = task.job;
     const size_t least = has_classes(&job->base.info.schema) ? LEAST_ROWS_FOR_CLASSES : LEAST_ROWS;
-    TRY(sample_rows(job, task.rows, greater(least, ROWS_A_UNIT * problem_units(task)),
+    TRY(sample_rows(job, task.rows, least,
                     RANDOM_VALIDATION_ROWS, memory, &left_out->rows));
     left_out->predictions = new_matrix(memory, left_out->rows.x.rows, problem_targets(task));
     if (memory->failed)

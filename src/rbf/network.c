@@ -19,6 +19,11 @@ surf_status sample_rows(const training *job, const row_source *rows, size_t coun
     return SURF_OK;
 }
 
+void narrow_design(design *plan, double ratio) {
+    for (size_t i = 0; i < MOST_RADIAL_LAYERS; ++i)
+        plan->layers[i].epsilon *= ratio;
+}
+
 static layer *add_layer(surf_model *model, const layer_kind *kind) {
     layer *units = &model->layers[model->info.layers++];
     units->kind = kind;
@@ -44,13 +49,19 @@ surf_status build_network(const training *job, const design *plan, surf_matrix t
     arena scratch = {0};
     surf_model draft = job->base;
     draft.info.centers = plan->centers;
-    if (plan->centers.rows > 0) {
-        const double shape[] = {plan->epsilon,
-                                kernel_power(plan->kernel, job->options.power, draft.info.inputs)};
+    draft.info.warps = plan->warps;
+    draft.info.report.refined = plan->refined;
+    for (size_t i = 0; i < MOST_RADIAL_LAYERS && plan->layers[i].kernel != SURF_KERNEL_AUTO; ++i) {
+        const layer_design *part = &plan->layers[i];
+        const double shape[] = {part->epsilon, kernel_power(part->kernel, job->options.power, z_columns(&draft))};
         layer *units = add_layer(&draft, &radial_layers[job->options.network]);
-        units->variant = plan->kernel;
+        units->choices[RADIAL_KERNEL] = part->kernel;
+        units->choices[RADIAL_DISTANCE] = part->distance;
+        units->amplitude = part->amplitude;
         units->parameters[RADIAL_SHAPE] = new_copy(&scratch, (surf_matrix){shape, 1, 2, 0});
         units->parameters[RADIAL_NARROWING] = new_copy(&scratch, plan->narrowing);
+        units->parameters[RADIAL_SCALES] = new_copy(&scratch, part->scales);
+        units->parameters[RADIAL_MIXING] = new_copy(&scratch, part->mixing);
     }
     if (terms.rows > 0)
         add_layer(&draft, &polynomial_layer)->parameters[POLYNOMIAL_TERMS] =
@@ -81,10 +92,12 @@ surf_status store_weights(const training *job, surf_matrix weights, surf_model *
     size_t unit = 0;
     for (size_t i = 0; i < model->info.layers; ++i) {
         const layer *units = &model->layers[i];
+        const double amplitude = is_joined(units) ? units->amplitude : 1;
+        unit -= is_joined(units) ? units->width : 0;
         for (size_t k = 0; k < units->width; ++k, ++unit)
             for (size_t j = 0; j < weights.columns; ++j)
                 output_row(units->weights, j)[k] =
-                    matrix_row(weights, unit)[j] / job->target_factor[j] +
+                    amplitude * matrix_row(weights, unit)[j] / job->target_factor[j] +
                     (units->kind == &polynomial_layer && k == 0 ? job->target_offset[j] : 0);
         if (!matrix_is_finite(matrix_of(units->weights)))
             return FAIL(job->error, SURF_SOLVE_FAILED,

@@ -36,7 +36,7 @@ static surf_status start(surf_updater *self, const surf_model *units, surf_error
     self->factor = new_matrix(&self->memory, columns, columns);
     self->tile = new_matrix(&self->memory, BLOCK_ROWS, tile_stride(task));
     self->tile.columns = columns;
-    self->z = NEW(&self->memory, double, tile_scratch(task, BLOCK_ROWS));
+    self->z = NEW(&self->memory, double, feature_scratch(task.model, BLOCK_ROWS));
     self->work = NEW(&self->memory, double, linalg_stack_work(columns));
     if (self->memory.failed)
         return out_of_memory(error);

@@ -68,12 +68,24 @@ static surf_status check_method(const surf_rbf_options *options, surf_error *err
     return SURF_OK;
 }
 
+static surf_status check_learning(const surf_rbf_options *options, surf_error *error) {
+    const bool manhattan = options->distance == SURF_DISTANCE_MANHATTAN;
+    if (options->refine > SURF_REFINE_ALL || options->distance > SURF_DISTANCE_MANHATTAN || options->effort > SURF_EFFORT_THOROUGH)
+        return FAIL(error, SURF_BAD_ARGUMENT, "--refine, --distance or --effort is not one of its choices.");
+    if (options->smooth && (manhattan || has_cusp(options->kernel)))
+        return FAIL(error, SURF_BAD_ARGUMENT, "--smooth rules out the cusps of --distance manhattan, matern12 and linear.");
+    if (options->refine == SURF_REFINE_ALL && (manhattan || options->network != SURF_NETWORK_PLAIN || options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing) || !isnan(options->goal)))
+        return FAIL(error, SURF_BAD_ARGUMENT, "--refine all moves a fixed number of plain, Euclidean units; use --refine metric with these options.");
+    return SURF_OK;
+}
+
 surf_status surf_rbf_check(const surf_rbf_options *options, surf_error *error) {
     surf_rbf_options all = surf_rbf_defaults();
     TRY(merge_options(&all, options, error));
     TRY(check_kernel(&all, error));
     TRY(check_centers(&all, error));
     TRY(check_method(&all, error));
+    TRY(check_learning(&all, error));
     if (all.ridge < 0 || isinf(all.ridge))
         return FAIL(error, SURF_BAD_ARGUMENT, "--ridge must be 0 or a positive number, not %g.",
                     all.ridge);

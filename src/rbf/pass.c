@@ -26,14 +26,8 @@ size_t tile_stride(problem task) {
     return round_up(problem_units(task) + problem_targets(task) + PANEL, PANEL) + PANEL / 2;
 }
 
-size_t tile_scratch(problem task, size_t rows) {
-    return times(rows, task.model->info.inputs);
-}
-
 void fill_tile(problem task, row_block rows, double *scratch, surf_output tile) {
-    double *z = scratch;
-    transform_inputs(task.model, rows.x, z);
-    model_features(task.model, (surf_matrix){z, rows.x.rows, rows.x.columns, 0}, tile);
+    model_features(task.model, rows.x, scratch, tile);
     for (size_t i = 0; i < tile.rows; ++i) {
         const double *y = matrix_row(rows.y, i);
         double *targets = output_row(tile, i) + problem_units(task);
@@ -109,7 +103,7 @@ surf_status run_pass(problem task, const pass *how, surf_output total) {
     const size_t stride = tile_stride(task);
     for (size_t i = 0; i < state.workers && !scratch.failed; ++i) {
         state.spaces[i] = (workspace){
-            .z = NEW(&scratch, double, tile_scratch(task, tile_rows)),
+            .z = NEW(&scratch, double, feature_scratch(task.model, tile_rows)),
             .scratch = NEW(&scratch, double, how->scratch_size),
             .tile = {NEW(&scratch, double, tile_rows *stride), tile_rows, columns, stride},
             .sum = new_matrix(&scratch, total.rows, total.columns)};

@@ -22,11 +22,11 @@ static inline size_t problem_targets(problem task) {
 /* Tiles for a matrix product, and tiles that stay in cache for products with a vector. */
 enum { PRODUCT_TILE_ROWS = 256, CACHED_TILE_ROWS = 16 };
 
-/* The doubles in a row of a tile, and those that fill_tile needs as scratch. */
+/* The doubles in a row of a tile. */
 size_t tile_stride(problem task);
-size_t tile_scratch(problem task, size_t rows);
 
-/* Writes [A y] for these rows, each times the root of its weight. */
+/* Writes [A y] for these rows, each times the root of its weight. `scratch` is as for
+ * model_features. */
 void fill_tile(problem task, row_block rows, double *scratch, surf_output tile);
 
 /* Folds the rows of [A y] from `first` on, which it may destroy, into `sum`. */

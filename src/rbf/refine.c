@@ -106,7 +106,7 @@ static void advance(descent *state) {
     }
 }
 
-static surf_status descend(descent *state, size_t most_passes, bool *converged) {
+static surf_status iterate(descent *state, size_t most_passes, bool *converged) {
     solution *result = state->result;
     TRY(multiply(state->task, (product){matrix_of(result->weights), 1}, state->slope));
     double contraction = result->contraction;
@@ -145,7 +145,7 @@ surf_status refine_weights(problem task, size_t most_passes, solution *result, b
                      .steady = true};
     *converged = false;
     const surf_status status =
-        scratch.failed ? out_of_memory(task.job->error) : descend(&state, most_passes, converged);
+        scratch.failed ? out_of_memory(task.job->error) : iterate(&state, most_passes, converged);
     for (size_t j = 0; status == SURF_OK && j < targets; ++j)
         result->squares[j] = fmax(*at(state.slope, units, j), 0);
     arena_release(&scratch);

@@ -34,7 +34,7 @@ static surf_status tally_model(const training *job, const surf_model *model, row
     return SURF_OK;
 }
 
-surf_status complete_report(const training *job, const held_out *left_out, bool stands_for_all,
+surf_status complete_report(const training *job, const design *plan, const held_out *left_out, bool stands_for_all,
                             arena *scratch, surf_model *model) {
     surf_report *report = &model->info.report;
     const size_t targets = model->info.targets;
@@ -46,16 +46,18 @@ surf_status complete_report(const training *job, const held_out *left_out, bool 
                    .weight = (double)report->rows * job->mean_weight};
     TRY(tally_model(job, model, left_out->rows, scratch, &fitted));
     add_errors(job, left_out->rows, left_out->predictions, &held);
-    if (exact || source_rows(job->rows) <= 2 * left_out->rows.x.rows)
+    if (exact || job->repeat_variance > 0 || source_rows(job->rows) <= 2 * left_out->rows.x.rows)
         TRY(tally_model(job, model, job->rows->all, scratch, &train));
 
+    /* Akaike's correction for what was learned from the rows that are left out. */
+    const double optimism = exp(fmin(plan->freedoms / (double)report->rows, 0.5));
     report->largest_residual = exact ? train.largest : (double)NAN;
     report->train_rmse = report->validation_rmse = 0;
     for (size_t j = 0; j < targets; ++j) {
         const double on_all = train.squares[j] / train.weight;
         /* What leaving out adds on the sample is a steadier guide than the sample's own error. */
         const double added = held.squares[j] / held.weight - fitted.squares[j] / fitted.weight;
-        errors[j] = sqrt(stands_for_all ? on_all + fmax(added, 0) : held.squares[j] / held.weight) /
+        errors[j] = sqrt(stands_for_all ? on_all + fmax(added, 0) : held.squares[j] / held.weight) * optimism /
                     job->target_factor[j];
         report->train_rmse =
             hypot(report->train_rmse, sqrt(on_all / (double)targets) / job->target_factor[j]);

@@ -29,7 +29,7 @@ static double input_factor(surf_scale scale, surf_summary column, double common)
 }
 
 surf_report blank_report(size_t rows, surf_scale scale) {
-    return (surf_report){rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale};
+    return (surf_report){rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale, SURF_REFINE_NONE};
 }
 
 surf_status choose_scaling(training *job) {
@@ -75,4 +75,13 @@ surf_status choose_scaling(training *job) {
     info->factor = factor;
     info->report = blank_report(source_rows(job->rows), scale);
     return SURF_OK;
+}
+
+void unscale_points(const training *job, surf_output points) {
+    const surf_model_info *info = &job->base.info;
+    for (size_t k = 0; k < points.rows; ++k)
+        for (size_t d = 0; d < points.columns; ++d) {
+            double *value = &output_row(points, k)[d];
+            *value = info->offset[d] + (info->factor[d] == 0 ? 0 : *value / info->factor[d]);
+        }
 }

@@ -85,7 +85,7 @@ static void explain_merges(const training *job, row_block rows, const size_t *le
         send_note(&job->options.notes, "Merged %zu repeated row%s.", repeats, plural(repeats));
 }
 
-surf_status merge_sites(const training *job, row_block rows, bool explain, arena *memory,
+surf_status merge_sites(training *job, row_block rows, bool explain, arena *memory,
                         row_block *sites) {
     const size_t count = rows.x.rows;
     size_t *leaders = NEW(memory, size_t, count);
@@ -109,6 +109,10 @@ surf_status merge_sites(const training *job, row_block rows, bool explain, arena
     for (size_t i = 0; i < count; ++i)
         if (weights.values[i] > 0)
             kept[distinct++] = i;
+    job->repeat_variance = 0;
+    for (size_t i = 0; i < count && distinct < count; ++i)
+        for (size_t j = 0; j < means.columns; ++j)
+            job->repeat_variance += pow((matrix_row(rows.y, i)[j] - output_row(means, leaders[i])[j]) * job->target_factor[j], 2) / (double)((count - distinct) * means.columns);
     *sites = pick_rows((row_block){rows.x, matrix_of(means), matrix_of(weights), rows.groups}, kept,
                        distinct, memory);
     return memory->failed ? out_of_memory(job->error) : SURF_OK;

@@ -59,12 +59,6 @@ surf_status local_narrowing(const training *job, surf_matrix centers, arena *mem
     return SURF_OK;
 }
 
-static int compare_numbers(const void *first, const void *second) {
-    const double a = *(const double *)first;
-    const double b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 surf_status neighbourhood(const training *job, row_block rows, size_t count, arena *memory,
                           row_block *result) {
     const size_t total = rows.x.rows;
@@ -74,7 +68,7 @@ surf_status neighbourhood(const training *job, row_block rows, size_t count, are
         return out_of_memory(job->error);
     for (size_t i = 0; i < total; ++i)
         squares[i] = squared_gap(job, rows.x, total / 2, i);
-    qsort(squares, total, sizeof *squares, compare_numbers);
+    qsort(squares, total, sizeof *squares, compare_doubles);
     size_t found = 0;
     for (size_t i = 0; i < total && found < count; ++i)
         if (squared_gap(job, rows.x, total / 2, i) <= squares[lesser(count, total) - 1])

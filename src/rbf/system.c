@@ -105,7 +105,7 @@ surf_status build_system(problem task, double stiffness, arena *memory, kernel_s
     TRY(check_memory((double)count * (double)count * sizeof(double), "--centers all",
                      task.job->error));
     assembly parts = {task, system, new_matrix(memory, count, tile_stride(task)),
-                      new_matrix(memory, workers, tile_scratch(task, TASK_ROWS)),
+                      new_matrix(memory, workers, feature_scratch(task.model, TASK_ROWS)),
                       .sizes = NEW(memory, double, tasks)};
     *system = (kernel_system){.factor = new_matrix(memory, terms, terms),
                               .overlap = new_matrix(memory, count, terms),

@@ -15,6 +15,7 @@ typedef struct training {
     /* Solvers see (y - offset) * factor, which has no mean to cancel and cannot overflow. */
     double *target_offset, *target_factor;
     double mean_weight;
+    double repeat_variance; /* of the transformed targets among rows at one place, if they are merged */
     double *train_squares; /* for each target, from the last solve for all the rows */
     surf_error *error;
 } training;
@@ -27,7 +28,8 @@ typedef enum random_use {
     RANDOM_TUNING_ROWS,
     RANDOM_PRECONDITIONER_ROWS,
     RANDOM_VALIDATION_ROWS,
-    RANDOM_FOLDS
+    RANDOM_FOLDS,
+    RANDOM_METRIC_ROWS
 } random_use;
 
 uint64_t seed_for(const training *job, random_use use);
@@ -41,16 +43,41 @@ surf_report blank_report(size_t rows, surf_scale scale);
 /* Summarizes the rows, and sets the input and target transforms. */
 surf_status choose_scaling(training *job);
 
+/* From the scaled space to the units of the data, in place. */
+void unscale_points(const training *job, surf_output points);
+
+/* Predictions for rows that a fit did not see, in the units of the data; NaN where there is none.
+ */
+typedef struct held_out {
+    row_block rows;
+    surf_output predictions;
+} held_out;
+
+typedef struct layer_design {
+    surf_kernel kernel;
+    surf_distance distance;
+    double epsilon;
+    double amplitude; /* 0 for the first; the others are joined to it */
+    surf_matrix scales, mixing;
+} layer_design;
+
+enum { MOST_RADIAL_LAYERS = 3 };
+
 /* A network before it has weights. */
 typedef struct design {
     bool exact; /* a center at each row that it is fitted to, and `penalty` is a smoothing */
     surf_matrix centers; /* otherwise these, in the units of the data; may be empty */
-    surf_kernel kernel;
-    double epsilon;
+    layer_design layers[MOST_RADIAL_LAYERS]; /* ended by one with no kernel */
+    surf_warps warps;
     surf_matrix narrowing;
     int degree;
     double penalty;
+    surf_refine refined;
+    double freedoms; /* numbers that were learned from the rows, which leaving a row out cannot undo */
+    held_out validated; /* if its units were trained: rows that took no part in that */
 } design;
+
+void narrow_design(design *plan, double ratio);
 
 /* The network of a design, with these terms of a polynomial. The caller frees it. */
 surf_status build_network(const training *job, const design *plan, surf_matrix terms,
@@ -62,13 +89,6 @@ surf_status build_for_rows(const training *job, const design *plan, const row_so
 
 /* Gives a model weights, units x targets, that were solved for the transformed targets. */
 surf_status store_weights(const training *job, surf_matrix weights, surf_model *model);
-
-/* Predictions for rows that a fit did not see, in the units of the data; NaN where there is none.
- */
-typedef struct held_out {
-    row_block rows;
-    surf_output predictions;
-} held_out;
 
 /* Fits a design to rows. If `left_out` is not NULL, it gets predictions, in `memory`, for rows that
  * are each left out in turn. The model's report has the training error. */

@@ -1,6 +1,6 @@
 /* The centers grow fourfold for as long as that pays. At each size the width of each promising
  * kernel is found by walking downhill, and every design is tried at its best penalty. */
-#include "rbf/tune.h"
+#include "rbf/design.h"
 
 #include "core/error.h"
 #include "core/matrix.h"
@@ -40,7 +40,7 @@ typedef struct tuning {
     const row_source *all;
     row_source rows; /* a sample of them */
     folds splits;
-    candidate candidates[COUNT_OF(usual_kernels)];
+    candidate candidates[1 + COUNT_OF(usual_kernels)];
     size_t count;
 } tuning;
 
@@ -74,7 +74,7 @@ static surf_status try_instead(const tuning *search, candidate trial, double gai
 
 static surf_status try_width(const tuning *search, double ratio, candidate *best, bool *kept) {
     candidate trial = *best;
-    trial.plan.epsilon *= ratio;
+    narrow_design(&trial.plan, ratio);
     return try_instead(search, trial, least_width_gain, best, kept);
 }
 
@@ -84,7 +84,7 @@ static surf_status find_width(const tuning *search, candidate *best) {
         return SURF_OK;
     /* Units so wide that nothing can be validated give no slope to follow. */
     for (size_t step = 0; isinf(best->error) && step < MOST_WIDTH_STEPS / 2; ++step) {
-        best->plan.epsilon *= 2;
+        narrow_design(&best->plan, 2);
         TRY(evaluate(search, best));
     }
     double ratio = 0.5;
@@ -129,11 +129,10 @@ static surf_status search_size(tuning *search, surf_matrix centers) {
     const double spacing = typical_spacing(job, all->plan.exact ? search->rows.all.x : centers);
     for (size_t i = 0; i < search->count; ++i) {
         design *plan = &all[i].plan;
-        if (width_is_open(&job->options))
-            plan->epsilon =
-                plan->centers.rows == 0
-                    ? 0.25 / spacing
-                    : plan->epsilon * sqrt(typical_spacing(job, plan->centers) / spacing);
+        if (width_is_open(&job->options) && plan->centers.rows > 0)
+            narrow_design(plan, sqrt(typical_spacing(job, plan->centers) / spacing));
+        else if (isnan(plan->layers->epsilon))
+            plan->layers->epsilon = 0.25 / spacing;
         TRY(set_centers(job, centers, plan));
         TRY(find_width(search, &all[i]));
         for (size_t j = i; j > 0 && all[j].error < all[j - 1].error; --j) {
@@ -153,7 +152,8 @@ static size_t weights_a_center(const training *job) {
 
 static surf_status grow(tuning *search) {
     training *job = search->job;
-    for (size_t count = FIRST_CENTERS; count <= MOST_CENTERS; count *= CENTER_GROWTH) {
+    const size_t most = job->options.effort == SURF_EFFORT_QUICK ? MOST_CENTERS / CENTER_GROWTH : MOST_CENTERS;
+    for (size_t count = FIRST_CENTERS; count <= most; count *= CENTER_GROWTH) {
         const tuning before = *search;
         surf_matrix centers;
         TRY(place_centers(job, blocks_of(count, weights_a_center(job)), true, &job->memory,
@@ -199,18 +199,34 @@ static surf_status fixed_centers(training *job, surf_matrix *centers) {
     return SURF_OK;
 }
 
-surf_status choose_design(training *job, const row_source *rows, design *plan) {
+/* The learned layers, if the options allow them, and one layer of each kernel that they allow. */
+static void list_candidates(tuning *search, design learned) {
+    const surf_rbf_options *options = &search->job->options;
+    const bool kernel_is_open = options->kernel == SURF_KERNEL_AUTO;
+    const bool manhattan = options->distance == SURF_DISTANCE_MANHATTAN;
+    learned.degree = usual_degree(options);
+    learned.penalty = given_penalty(options);
+    if (learned.layers[1].kernel != SURF_KERNEL_AUTO && isnan(options->epsilon))
+        search->candidates[search->count++].plan = learned;
+    design plain = learned;
+    if (learned.layers[1].kernel != SURF_KERNEL_AUTO || (learned.layers->distance == SURF_DISTANCE_MANHATTAN) != manhattan) {
+        memset(plain.layers, 0, sizeof plain.layers);
+        plain.warps = (surf_warps){0};
+    }
+    plain.layers->distance = manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
+    plain.layers->epsilon = isnan(options->epsilon) && !width_is_open(options) ? 1 : options->epsilon;
+    for (size_t i = 0; i < (kernel_is_open ? COUNT_OF(usual_kernels) : 1); ++i) {
+        plain.layers->kernel = kernel_is_open ? usual_kernels[i] : options->kernel;
+        if (!kernel_is_open || (stays_definite(plain.layers->kernel, plain.layers->distance) && !(options->smooth && has_cusp(plain.layers->kernel))))
+            search->candidates[search->count++].plan = plain;
+    }
+}
+
+surf_status tune_design(training *job, const row_source *rows, design *plan) {
     const surf_rbf_options *options = &job->options;
     const bool kernel_is_open = options->kernel == SURF_KERNEL_AUTO;
-    tuning search = {
-        .job = job, .all = rows, .count = kernel_is_open ? COUNT_OF(usual_kernels) : 1};
-    for (size_t i = 0; i < search.count; ++i)
-        search.candidates[i].plan =
-            (design){.exact = plan->exact,
-                     .kernel = kernel_is_open ? usual_kernels[i] : options->kernel,
-                     .epsilon = isnan(options->epsilon) ? 1 : options->epsilon,
-                     .degree = usual_degree(options),
-                     .penalty = given_penalty(options)};
+    tuning search = {.job = job, .all = rows};
+    list_candidates(&search, *plan);
     candidate *best = &search.candidates[0];
     surf_matrix centers = rows->all.x;
     if (!plan->exact)

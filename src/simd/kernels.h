@@ -35,6 +35,7 @@ typedef struct radial_shape {
     /* A decaying function is multiplied by what undoes its decay at this r^2. Normalized units
      * use it far from every center. */
     double lift;
+    bool manhattan; /* how r is measured, which changes what a slope is */
 } radial_shape;
 
 /* Points of the curve (C(angle, e), S(angle, e)) of signed powers, and its normals. */
@@ -47,7 +48,8 @@ typedef struct curve_block {
     double cosine[CURVE_BLOCK], sine[CURVE_BLOCK]; /* without their signs */
 } curve_block;
 
-/* squared[i * stride + k] = |points[i] - packed[k]|^2, for dense rows of `points`. */
+/* squared[i * stride + k] = |points[i] - packed[k]|^2, for dense rows of `points`. The length is
+ * Euclidean, or for squared_manhattan the sum of absolute values. */
 typedef void squared_distances_kernel(const double *points, size_t rows, packed_points packed,
                                       double *squared, size_t stride);
 
@@ -60,13 +62,17 @@ typedef double cap_and_sum_kernel(double *values, const double *ceilings, size_t
 /* Replaces each r^2 by the radial function of r. */
 typedef void apply_shape_kernel(const radial_shape *shape, double *values, size_t count);
 
-/* Replaces each r^2 by the function's derivative by r, over r: 0 at a cusp. */
+/* Replaces each r^2 by the function's derivative by r, over r if that is Euclidean: 0 at a cusp. */
 typedef apply_shape_kernel apply_slope_kernel;
 
 /* values[k] *= factors[k] */
 typedef void multiply_kernel(double *values, const double *factors, size_t count);
 
-/* sums[d] += the sum over k of weights[k] (point[d] - packed[k][d]) */
+/* sums[k] += factor values[k], for any count. */
+typedef void add_multiple_kernel(double *sums, double factor, const double *values, size_t count);
+
+/* sums[d] += the sum over k of weights[k] (point[d] - packed[k][d]); add_signs takes the
+ * sign of each difference. */
 typedef void add_offsets_kernel(const double *point, packed_points packed, const double *weights,
                                 double *sums);
 
@@ -84,12 +90,15 @@ typedef void superellipse_kernel(const double *angles, size_t count, double expo
 typedef struct kernel_table {
     const char *name;
     squared_distances_kernel *squared_distances;
+    squared_distances_kernel *squared_manhattan;
     find_least_kernel *find_least;
     cap_and_sum_kernel *cap_and_sum;
     apply_shape_kernel *apply_shape;
     apply_slope_kernel *apply_slope;
     multiply_kernel *multiply;
     add_offsets_kernel *add_offsets;
+    add_offsets_kernel *add_signs;
+    add_multiple_kernel *add_multiple;
     add_slopes_kernel *add_slopes;
     add_products_kernel *add_products;
     superellipse_kernel *superellipse;

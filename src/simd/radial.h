@@ -43,12 +43,16 @@ ALWAYS_INLINE void map(radial_function *function, bool is_slope, const radial_sh
                        double *values, size_t count) {
     const vec epsilon2 = vec_set(shape->epsilon * shape->epsilon);
     const terms with = {vec_set(shape->power), epsilon2 * vec_set(shape->lift)};
+    const bool manhattan = shape->manhattan;
     for (double *panel = values; panel < values + count; panel += PANEL)
 #pragma GCC unroll 8
         for (size_t lane = 0; lane < PANEL; lane += LANES) {
-            vec result = function(epsilon2 * vec_load(panel + lane), &with);
+            const vec square = vec_load(panel + lane);
+            vec result = function(epsilon2 * square, &with);
             if (is_slope)
                 result *= epsilon2;
+            if (is_slope && manhattan)
+                result *= vec_sqrt(square);
             vec_store(panel + lane, result);
         }
 }

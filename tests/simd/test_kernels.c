@@ -15,8 +15,8 @@ TEST(the_inlined_exp_and_log_agree_with_libm) {
     double squares[COUNT];
     for (size_t i = 0; i < COUNT; ++i)
         squares[i] = i % 2 == 0 ? uniform(0, 340) : exp(uniform(-40, 1));
-    const double *exps = apply((radial_shape){SURF_KERNEL_GAUSSIAN, 1, 0, 0}, squares);
-    const double *logs = apply((radial_shape){SURF_KERNEL_THIN_PLATE_SPLINE, 1, 0, 0}, squares);
+    const double *exps = apply((radial_shape){SURF_KERNEL_GAUSSIAN, 1, 0, 0, false}, squares);
+    const double *logs = apply((radial_shape){SURF_KERNEL_THIN_PLATE_SPLINE, 1, 0, 0, false}, squares);
     for (size_t i = 0; i < COUNT; ++i) {
         assert_near(exps[i] / exp(-squares[i]), 1, 2 * DBL_EPSILON);
         assert_near(logs[i] / (0.5 * squares[i] * log(squares[i])), 1, 3 * DBL_EPSILON);
@@ -31,7 +31,7 @@ TEST(every_kernel_follows_its_formula) {
     for (surf_kernel kernel = SURF_KERNEL_GAUSSIAN; kernel <= SURF_KERNEL_WENDLAND; ++kernel)
         for (size_t p = 0; p < COUNT_OF(powers); ++p) {
             const double power = kernel == SURF_KERNEL_WENDLAND ? (double)(2 + 3 * p) : powers[p];
-            const double *values = apply((radial_shape){kernel, 1.3, power, 0}, squares);
+            const double *values = apply((radial_shape){kernel, 1.3, power, 0, false}, squares);
             for (size_t i = 0; i < COUNT; ++i) {
                 const double expected = kernel_formula(kernel, 1.3 * sqrt(squares[i]), power);
                 assert_near(values[i], expected, 2e-14 * (1 + fabs(expected)));
@@ -44,7 +44,7 @@ TEST(decaying_kernels_vanish_infinitely_far_away) {
     const surf_kernel kernels[] = {SURF_KERNEL_GAUSSIAN, SURF_KERNEL_MATERN12, SURF_KERNEL_MATERN32,
                                    SURF_KERNEL_MATERN52, SURF_KERNEL_WENDLAND};
     for (size_t k = 0; k < COUNT_OF(kernels); ++k) {
-        const double *values = apply((radial_shape){kernels[k], 1, 3, 0}, squares);
+        const double *values = apply((radial_shape){kernels[k], 1, 3, 0, false}, squares);
         assert_true(values[0] == 0 && values[1] == 0);
     }
 }

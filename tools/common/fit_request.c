@@ -65,6 +65,10 @@ fit_request parse_fit_request(int argc, char **argv) {
     size_t scale = SURF_SCALE_AUTO;
     size_t seed = 0;
     size_t network = SURF_NETWORK_PLAIN;
+    size_t distance = SURF_DISTANCE_AUTO;
+    size_t refine = SURF_REFINE_AUTO;
+    size_t effort = SURF_EFFORT_NORMAL;
+    static const char *const effort_names[] = {"normal", "quick", "thorough", NULL};
     size_t widths = 0;
     static const char *const width_names[] = {"shared", "local", NULL};
     bool interpolate = false;
@@ -83,6 +87,8 @@ fit_request parse_fit_request(int argc, char **argv) {
         {"test", "FILE", OPTION_TEXT, &job.test, "also score these rows", NULL},
         {"plot", "FILE", OPTION_TEXT, &job.plot, "draw the fit as SVG", NULL},
         {"json", NULL, OPTION_FLAG, &job.json, "print the report as JSON", NULL},
+        {"effort", "HOW", OPTION_CHOICE, &effort, "how much to search", effort_names},
+        {"smooth", NULL, OPTION_FLAG, &job.fit.smooth, "keep the derivatives continuous", NULL},
         HEADING("The rows"),
         {"weights", "COL", OPTION_TEXT, &job.columns.weights, "how much each counts", NULL},
         {"group", "COL", OPTION_TEXT, &job.columns.group, "validate those of one group together", NULL},
@@ -94,6 +100,8 @@ fit_request parse_fit_request(int argc, char **argv) {
         {"network", "NAME", OPTION_CHOICE, &network, "the kind of unit", surf_network_names()},
         {"widths", "HOW", OPTION_CHOICE, &widths, "one for all units, or each from its neighbours", width_names},
         {"kernel", "NAME", OPTION_CHOICE, &kernel, "the radial function", surf_kernel_names()},
+        {"distance", "NAME", OPTION_CHOICE, &distance, "how to measure r", surf_distance_names()},
+        {"refine", "WHAT", OPTION_CHOICE, &refine, "learn the distance, or the centers and widths too", surf_refine_names()},
         {"epsilon", "E", OPTION_NUMBER, &job.fit.epsilon, "1 / width, in the scaled space", NULL},
         {"power", "P", OPTION_NUMBER, &job.fit.power, "the exponent of the multiquadrics", NULL},
         {"ridge", "L", OPTION_NUMBER, &job.fit.ridge, "the penalty on the squared unit weights", NULL},
@@ -118,6 +126,9 @@ fit_request parse_fit_request(int argc, char **argv) {
     job.fit.scale = (surf_scale)scale;
     job.fit.seed = seed;
     job.fit.network = (surf_network)network;
+    job.fit.distance = (surf_distance)distance;
+    job.fit.refine = (surf_refine)refine;
+    job.fit.effort = (surf_effort)effort;
     job.fit.local_widths = widths == 1;
     if (interpolate && job.fit.smoothing > 0)
         stop(EXIT_WRONG_CALL, "--interpolate is --smoothing 0; give one of the two.");

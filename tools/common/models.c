@@ -22,6 +22,10 @@ void report_summary(report *column, surf_summary summary) {
     report_number(column, "max", summary.max);
 }
 
+static size_t width_of(const surf_variable *variable) {
+    return variable->type == SURF_COLUMN_CATEGORY ? variable->category_count : 1;
+}
+
 static void report_summaries(report *columns, const surf_variable *variables, size_t count,
                              const surf_summary *summaries) {
     for (const surf_variable *variable = variables; variable < variables + count; ++variable) {
@@ -30,8 +34,41 @@ static void report_summaries(report *columns, const surf_variable *variables, si
             report_texts(column, "categories", variable->categories, variable->category_count);
         else
             report_summary(column, *summaries);
-        summaries += variable->type == SURF_COLUMN_CATEGORY ? variable->category_count : 1;
+        summaries += width_of(variable);
     }
+}
+
+static const surf_variable *variable_of(const surf_schema *schema, size_t column) {
+    const surf_variable *input = schema->inputs;
+    for (; column >= width_of(input); ++input)
+        column -= width_of(input);
+    return input;
+}
+
+static void report_learned(report *entries, const surf_model *model) {
+    const surf_model_info *info = surf_model_describe(model);
+    report_text(entries, "refine", surf_refine_names()[info->report.refined]);
+    if (info->report.refined == SURF_REFINE_NONE)
+        return;
+    const char **texts = allocate(info->layers + info->inputs, sizeof *texts);
+    size_t count = 0;
+    for (surf_layer layer; surf_model_layer(model, count, &layer), layer.kernel != SURF_KERNEL_AUTO;)
+        texts[count++] = format_text("%s %s%s", surf_distance_names()[layer.distance], surf_kernel_names()[layer.kernel], layer.mixing.rows > 0 ? " of mixed inputs" : "");
+    report_texts(entries, "layers", texts, count);
+    const surf_matrix warped = info->warps.inputs;
+    for (size_t w = 0; w < warped.rows && w < info->inputs; ++w)
+        texts[w] = label_of(variable_of(&info->schema, (size_t)warped.values[w]));
+    if (warped.rows > 0 && warped.rows <= info->inputs)
+        report_texts(entries, "warped", texts, warped.rows);
+}
+
+void report_importance(report *entries, const surf_model *model, surf_matrix x) {
+    const surf_schema *schema = &surf_model_describe(model)->schema;
+    double *shares = allocate(schema->input_count, sizeof *shares);
+    check(surf_model_importance(model, x, shares, &failure));
+    report *group = report_group(entries, "importance");
+    for (size_t i = 0; i < schema->input_count; ++i)
+        report_number(group, label_of(&schema->inputs[i]), round(shares[i] * 1e4) / 1e4);
 }
 
 static void report_layers(report *entries, const surf_model *model) {
@@ -42,8 +79,10 @@ static void report_layers(report *entries, const surf_model *model) {
     report_number(entries, "epsilon", layer.epsilon);
     if (layer.power != 0 && layer.kernel != SURF_KERNEL_WENDLAND)
         report_number(entries, "power", layer.power);
+    report_text(entries, "distance", surf_distance_names()[layer.distance]);
     if (layer.narrowing.rows > 0)
         report_text(entries, "widths", "local");
+    report_learned(entries, model);
     surf_model_layer(model, surf_model_describe(model)->layers - 1, &layer);
     report_integer(entries, "degree", layer.terms.rows > 0 ? layer.degree : SURF_DEGREE_NONE);
 }
@@ -55,7 +94,7 @@ static void report_confusion(report *entries, const surf_variable *target, surf_
         report *row = report_group(table, target->categories[truth]);
         for (size_t guess = 0; guess < counts.columns; ++guess)
             report_count(row, target->categories[guess],
-                         (size_t)counts.values[truth * counts.columns + guess]);
+                         (size_t)fmin(fmax(counts.values[truth * counts.columns + guess] + 0.5, 0), 1e18));
     }
 }
 

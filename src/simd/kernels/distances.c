@@ -6,7 +6,7 @@
 /* A tile of sums stays in registers: several rows by two vectors, or one row by a panel. */
 enum { TILE_ROWS = 4, TILE_VECTORS = 2 };
 
-ALWAYS_INLINE void distance_tile(const double *points, size_t rows, const double *lanes,
+ALWAYS_INLINE void distance_tile(bool manhattan, const double *points, size_t rows, const double *lanes,
                                  size_t vectors, size_t dimensions, double *squared,
                                  size_t stride) {
     vec sums[TILE_ROWS][PANEL / LANES];
@@ -18,14 +18,20 @@ ALWAYS_INLINE void distance_tile(const double *points, size_t rows, const double
             for (size_t v = 0; v < vectors; ++v) {
                 const vec difference =
                     vec_set(points[i * dimensions + d]) - vec_load(lanes + d * PANEL + v * LANES);
-                sums[i][v] = vec_fma(difference, difference, sums[i][v]);
+                if (manhattan)
+                    sums[i][v] += vec_abs(difference);
+                else
+                    sums[i][v] = vec_fma(difference, difference, sums[i][v]);
             }
     for (size_t i = 0; i < rows; ++i)
-        for (size_t v = 0; v < vectors; ++v)
+        for (size_t v = 0; v < vectors; ++v) {
+            if (manhattan)
+                sums[i][v] *= sums[i][v];
             vec_store(squared + i * stride + v * LANES, sums[i][v]);
+        }
 }
 
-void VARIANT(squared_distances)(const double *points, size_t rows, packed_points packed,
+ALWAYS_INLINE void distances(bool manhattan, const double *points, size_t rows, packed_points packed,
                                 double *squared, size_t stride) {
     const size_t dimensions = packed.dimensions;
     for (size_t k = 0; k < packed.count; k += PANEL) {
@@ -33,12 +39,20 @@ void VARIANT(squared_distances)(const double *points, size_t rows, packed_points
         size_t i = 0;
         for (; i + TILE_ROWS <= rows; i += TILE_ROWS)
             for (size_t lane = 0; lane < PANEL; lane += TILE_VECTORS * LANES)
-                distance_tile(points + i * dimensions, TILE_ROWS, panel + lane, TILE_VECTORS,
+                distance_tile(manhattan, points + i * dimensions, TILE_ROWS, panel + lane, TILE_VECTORS,
                               dimensions, squared + i * stride + k + lane, stride);
         for (; i < rows; ++i)
-            distance_tile(points + i * dimensions, 1, panel, PANEL / LANES, dimensions,
+            distance_tile(manhattan, points + i * dimensions, 1, panel, PANEL / LANES, dimensions,
                           squared + i * stride + k, stride);
     }
+}
+
+void VARIANT(squared_distances)(const double *points, size_t rows, packed_points packed, double *squared, size_t stride) {
+    distances(false, points, rows, packed, squared, stride);
+}
+
+void VARIANT(squared_manhattan)(const double *points, size_t rows, packed_points packed, double *squared, size_t stride) {
+    distances(true, points, rows, packed, squared, stride);
 }
 
 ALWAYS_INLINE vec least_of_panel(const double *panel) {

@@ -1,0 +1,83 @@
+/* From a process to a design. */
+#include "core/error.h"
+#include "rbf/metric/process.h"
+
+/* An input that no layer uses keeps this share of the largest factor, so that centers have a place
+ * along it. */
+static const double least_share = 1e-3;
+
+void column_importance(const process *prior, size_t columns, double *importance) {
+    memset(importance, 0, columns * sizeof *importance);
+    for (const term *part = prior->terms; part < prior->terms + prior->count; ++part)
+        for (size_t f = 0; f < part->space.count; ++f) {
+            double *entry = &importance[part->space.features[f]];
+            *entry = hypot(*entry, sqrt(part->amplitude) * part->space.scales[f]);
+        }
+}
+
+/* Sets how much each input's factor grows. */
+static void find_stretches(size_t inputs, const surf_warps *warps, const double *importance, double *stretches) {
+    memcpy(stretches, importance, inputs * sizeof *stretches);
+    for (size_t w = 0; w < warps->inputs.rows; ++w) {
+        double *stretch = &stretches[(size_t)warps->inputs.values[w]];
+        *stretch = hypot(*stretch, importance[inputs + w]);
+    }
+    double largest = 0;
+    for (size_t d = 0; d < inputs; ++d)
+        largest = fmax(largest, stretches[d]);
+    for (size_t d = 0; d < inputs; ++d)
+        stretches[d] = fmax(stretches[d] / largest, least_share);
+}
+
+static surf_matrix rows_listed(surf_matrix all, const size_t *rows, size_t count, arena *memory) {
+    return pick_rows((row_block){.x = all}, rows, count, memory).x;
+}
+
+static layer_design layer_of(const term *part, const size_t *places, const double *stretches, surf_output scales, arena *memory) {
+    const metric *space = &part->space;
+    double largest = 0;
+    for (size_t f = 0; f < space->count; ++f) {
+        const size_t column = space->features[f];
+        scales.values[places[column]] = space->scales[f] / stretches[column];
+        largest = fmax(largest, scales.values[places[column]]);
+    }
+    bool all_equal = space->mixing.rows == 0;
+    for (size_t f = 0; f < scales.columns; ++f) {
+        scales.values[f] /= largest;
+        all_equal &= scales.values[f] > 1 - 1e-9;
+    }
+    return (layer_design){part->kernel, part->distance, largest, part->amplitude, all_equal ? (surf_matrix){0} : matrix_of(scales), matrix_of(new_copy(memory, matrix_of(space->mixing)))};
+}
+
+surf_status adopt_process(training *job, const process *prior, const surf_warps *warps, design *plan) {
+    arena *memory = &job->memory;
+    surf_model_info *info = &job->base.info;
+    const size_t columns = info->inputs + warps->inputs.rows;
+    double *importance = NEW(memory, double, columns);
+    double *stretches = NEW(memory, double, columns);
+    double *factor = NEW(memory, double, info->inputs);
+    size_t *places = NEW(memory, size_t, columns);
+    size_t *used = NEW(memory, size_t, columns);
+    const surf_output scales = new_matrix(memory, prior->count, columns);
+    if (memory->failed)
+        return out_of_memory(job->error);
+    column_importance(prior, columns, importance);
+    find_stretches(info->inputs, warps, importance, stretches);
+    for (size_t d = 0; d < info->inputs; ++d) {
+        factor[d] = info->factor[d] * stretches[d];
+        places[d] = d;
+    }
+    info->factor = factor;
+    size_t count = 0;
+    for (size_t f = info->inputs; f < columns; ++f) {
+        stretches[f] = 1;
+        places[f] = info->inputs + count;
+        if (importance[f] > 0)
+            used[count++] = f - info->inputs;
+    }
+    plan->warps = (surf_warps){rows_listed(warps->inputs, used, count, memory), rows_listed(warps->knots, used, count, memory), rows_listed(warps->values, used, count, memory), rows_listed(warps->slopes, used, count, memory)};
+    for (size_t t = 0; t < prior->count; ++t)
+        plan->layers[t] = layer_of(&prior->terms[t], places, stretches, output_block(scales, t, 1, 0, info->inputs + count), memory);
+    plan->layers->amplitude = 0;
+    return memory->failed ? out_of_memory(job->error) : SURF_OK;
+}
