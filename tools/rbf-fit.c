@@ -24,7 +24,8 @@ static void fit(fit_request *job, const surf_dataset *data) {
     check(surf_rbf_fit_dataset(data, &job->fit, &model, &failure));
     report *entries = report_new();
     report_model(entries, model, job->json);
-    if (data->schema.input_count > 1 && surf_model_describe(model)->report.refined != SURF_REFINE_NONE)
+    if (data->schema.input_count > 1 &&
+        surf_model_describe(model)->report.refined != SURF_REFINE_NONE)
         report_importance(entries, model, data->x);
     report_count(entries, "rows_dropped", data->rows_dropped);
     if (job->test != NULL)

@@ -85,7 +85,8 @@ SURF_API surf_status surf_model_uncertainty(const surf_model *model, surf_matrix
 
 /* How much each of the schema's inputs matters on these rows, as shares of 1: by the mean squared
  * change in the predictions when its values are shuffled. It looks at a sample of many rows. */
-SURF_API surf_status surf_model_importance(const surf_model *model, surf_matrix x, double *shares, surf_error *error);
+SURF_API surf_status surf_model_importance(const surf_model *model, surf_matrix x, double *shares,
+                                           surf_error *error);
 
 /* The rows in which an input lies outside its training range by over a quarter of that range. */
 SURF_API size_t surf_model_count_far(const surf_model *model, surf_matrix x);
@@ -152,7 +153,7 @@ typedef struct surf_model_info {
     surf_schema schema;
     const double *offset, *factor; /* z is (x - offset) * factor, and then the warps */
     surf_warps warps;
-    surf_matrix centers;           /* in the units of the data */
+    surf_matrix centers; /* in the units of the data */
     size_t layers;
     const surf_summary *summaries; /* of the training rows: the inputs, then the targets */
     double sharpness; /* for classes: the probabilities are softmax(sharpness * sums); else 0 */

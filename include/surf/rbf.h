@@ -15,7 +15,11 @@ enum { SURF_DEGREE_AUTO = -2, SURF_DEGREE_NONE = -1 };
 /* As a number of centers: one at each row, solving (K + smoothing) w + P b = y as SciPy does. */
 #define SURF_CENTERS_ALL SIZE_MAX
 
-typedef enum surf_effort { SURF_EFFORT_NORMAL, SURF_EFFORT_QUICK, SURF_EFFORT_THOROUGH } surf_effort;
+typedef enum surf_effort {
+    SURF_EFFORT_NORMAL,
+    SURF_EFFORT_QUICK,
+    SURF_EFFORT_THOROUGH
+} surf_effort;
 
 /* Whatever is set is obeyed; whatever is left at its default is chosen from the data. */
 typedef struct surf_rbf_options {
@@ -41,7 +45,8 @@ typedef struct surf_rbf_options {
     const double *weights, *groups;
     const size_t *lines;
     surf_matrix history;
-    /* Left to choose, it is SURF_REFINE_NONE if epsilon, the scale, a smoothing or centers are given. */
+    /* Left to choose, it is SURF_REFINE_NONE if epsilon, the scale, a smoothing or centers are
+     * given. */
     surf_refine refine;
     surf_distance distance; /* left to choose, it is Euclidean if the kernel is given */
     surf_effort effort;

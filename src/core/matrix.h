@@ -25,7 +25,8 @@ static inline surf_matrix matrix_columns(surf_matrix matrix, size_t first, size_
 }
 
 static inline surf_matrix every_nth_row(surf_matrix matrix, size_t step) {
-    return (surf_matrix){matrix.values, blocks_of(matrix.rows, step), matrix.columns, step * matrix_stride(matrix)};
+    return (surf_matrix){matrix.values, blocks_of(matrix.rows, step), matrix.columns,
+                         step * matrix_stride(matrix)};
 }
 
 static inline surf_matrix matrix_of(surf_output matrix) {

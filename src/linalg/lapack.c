@@ -69,25 +69,33 @@ static void invert_rows(surf_matrix factor, size_t first, size_t step, surf_outp
         memset(output_row(rows, i), 0, rows.columns * sizeof(double));
         output_row(rows, i)[i * step] = 1;
     }
-    linalg_solve_right((surf_matrix){matrix_row(factor, first) + first, rows.columns, rows.columns, matrix_stride(factor)}, rows);
+    linalg_solve_right((surf_matrix){matrix_row(factor, first) + first, rows.columns, rows.columns,
+                                     matrix_stride(factor)},
+                       rows);
 }
 
 static void find_diagonal(void *context, size_t task, size_t worker) {
     const inversion *job = context;
-    const surf_output entries = output_block(job->result, task * CHOLESKY_TILE, CHOLESKY_TILE, 0, 1);
+    const surf_output entries =
+        output_block(job->result, task * CHOLESKY_TILE, CHOLESKY_TILE, 0, 1);
     const size_t first = task * CHOLESKY_TILE * job->step;
-    const surf_output rows = {output_row(job->room, worker), entries.rows, job->factor.rows - first, 0};
+    const surf_output rows = {output_row(job->room, worker), entries.rows, job->factor.rows - first,
+                              0};
     invert_rows(job->factor, first, job->step, rows);
     for (size_t i = 0; i < rows.rows; ++i)
         entries.values[i] = sum_of_squares(output_row(rows, i), rows.columns);
 }
 
-surf_status linalg_inverse_diagonal(surf_matrix factor, size_t step, double *diagonal, surf_error *error) {
+surf_status linalg_inverse_diagonal(surf_matrix factor, size_t step, double *diagonal,
+                                    surf_error *error) {
     const size_t count = blocks_of(factor.rows, step);
     const size_t tasks = blocks_of(count, CHOLESKY_TILE);
     const size_t workers = parallel_workers(tasks, pow((double)factor.rows, 2) * (double)count / 3);
     arena scratch = {0};
-    inversion job = {factor, step, new_matrix(&scratch, workers, lesser(CHOLESKY_TILE, count) * factor.rows), {diagonal, count, 1, 1}};
+    inversion job = {factor,
+                     step,
+                     new_matrix(&scratch, workers, lesser(CHOLESKY_TILE, count) * factor.rows),
+                     {diagonal, count, 1, 1}};
     if (scratch.failed)
         return out_of_memory(error);
     parallel_run((parallel_loop){tasks, workers, find_diagonal, NULL, &job});
@@ -99,7 +107,8 @@ static void invert_tile(void *context, size_t task, size_t worker) {
     (void)worker;
     const inversion *job = context;
     const size_t first = task * INVERSE_TILE;
-    invert_rows(job->factor, first, 1, output_block(job->room, first, INVERSE_TILE, first, SIZE_MAX));
+    invert_rows(job->factor, first, 1,
+                output_block(job->room, first, INVERSE_TILE, first, SIZE_MAX));
 }
 
 /* Some columns of R^-1 R^-T down to the diagonal, and their mirror image. */
@@ -107,9 +116,13 @@ static void multiply_tile(void *context, size_t task, size_t worker) {
     (void)worker;
     const inversion *job = context;
     const size_t first = task * INVERSE_TILE;
-    const surf_output columns = output_block(job->result, 0, first + INVERSE_TILE, first, INVERSE_TILE);
-    linalg_multiply(1, matrix_of(output_block(job->room, 0, columns.rows, first, SIZE_MAX)), AS_IS, matrix_of(output_block(job->room, first, INVERSE_TILE, first, SIZE_MAX)), TRANSPOSED, 0, columns);
-    transpose_matrix(output_block(job->result, first, INVERSE_TILE, 0, first), matrix_of(output_rows(columns, 0, first)));
+    const surf_output columns =
+        output_block(job->result, 0, first + INVERSE_TILE, first, INVERSE_TILE);
+    linalg_multiply(1, matrix_of(output_block(job->room, 0, columns.rows, first, SIZE_MAX)), AS_IS,
+                    matrix_of(output_block(job->room, first, INVERSE_TILE, first, SIZE_MAX)),
+                    TRANSPOSED, 0, columns);
+    transpose_matrix(output_block(job->result, first, INVERSE_TILE, 0, first),
+                     matrix_of(output_rows(columns, 0, first)));
 }
 
 void linalg_invert_factored(surf_output matrix, surf_output room) {

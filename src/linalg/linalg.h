@@ -41,7 +41,8 @@ void linalg_stack(surf_output factor, surf_output rows, double *work);
 size_t linalg_stack_work(size_t columns);
 
 /* Every `step`th entry of the diagonal of (R'R)^-1. */
-surf_status linalg_inverse_diagonal(surf_matrix factor, size_t step, double *diagonal, surf_error *error);
+surf_status linalg_inverse_diagonal(surf_matrix factor, size_t step, double *diagonal,
+                                    surf_error *error);
 
 /* Replaces a factor by both triangles of (R'R)^-1. `room` is as large. */
 void linalg_invert_factored(surf_output matrix, surf_output room);

@@ -11,15 +11,18 @@ static double squared_change(const surf_model_info *info, surf_output before, su
     double sum = 0;
     for (size_t i = 0; i < before.rows * before.columns; ++i) {
         const double spread = info->summaries[info->inputs + i % before.columns].deviation;
-        const double change = pow((after.values[i] - before.values[i]) / (info->sharpness > 0 ? 1 : spread), 2);
+        const double change =
+            pow((after.values[i] - before.values[i]) / (info->sharpness > 0 ? 1 : spread), 2);
         sum += isfinite(change) ? change : 0;
     }
     return sum;
 }
 
-static surf_status measure(const surf_model *model, surf_matrix all, double *shares, arena *scratch, surf_error *error) {
+static surf_status measure(const surf_model *model, surf_matrix all, double *shares, arena *scratch,
+                           surf_error *error) {
     const surf_schema *schema = &model->info.schema;
-    const size_t wanted = lesser(MOST_ROWS, greater(LEAST_ROWS, MOST_PREDICTIONS / schema->input_count));
+    const size_t wanted =
+        lesser(MOST_ROWS, greater(LEAST_ROWS, MOST_PREDICTIONS / schema->input_count));
     const surf_matrix x = every_nth_row(all, greater(blocks_of(all.rows, wanted), 1));
     const surf_output before = new_matrix(scratch, x.rows, model->info.targets);
     const surf_output after = new_matrix(scratch, x.rows, model->info.targets);
@@ -27,10 +30,13 @@ static surf_status measure(const surf_model *model, surf_matrix all, double *sha
     const surf_output shuffled = new_copy(scratch, x);
     if (scratch->failed)
         return out_of_memory(error);
-    for (size_t v = 0, first = 0; v < schema->input_count; first += variable_width(&schema->inputs[v++])) {
-        const surf_output columns = output_columns(shuffled, first, variable_width(&schema->inputs[v]));
+    for (size_t v = 0, first = 0; v < schema->input_count;
+         first += variable_width(&schema->inputs[v++])) {
+        const surf_output columns =
+            output_columns(shuffled, first, variable_width(&schema->inputs[v]));
         for (size_t i = 0; i < x.rows; ++i)
-            memcpy(output_row(columns, i), matrix_row(all, random_bits(0, i) % all.rows) + first, columns.columns * sizeof(double));
+            memcpy(output_row(columns, i), matrix_row(all, random_bits(0, i) % all.rows) + first,
+                   columns.columns * sizeof(double));
         TRY(surf_model_predict(model, matrix_of(shuffled), after, error));
         shares[v] = squared_change(&model->info, before, after);
         copy_matrix(columns, matrix_columns(x, first, columns.columns));
@@ -41,7 +47,8 @@ static surf_status measure(const surf_model *model, surf_matrix all, double *sha
     return SURF_OK;
 }
 
-surf_status surf_model_importance(const surf_model *model, surf_matrix x, double *shares, surf_error *error) {
+surf_status surf_model_importance(const surf_model *model, surf_matrix x, double *shares,
+                                  surf_error *error) {
     arena scratch = {0};
     const surf_status status = measure(model, x, shares, &scratch, error);
     arena_release(&scratch);

@@ -19,7 +19,8 @@ kernel_traits traits_of(surf_kernel kernel);
 
 /* Whether the kernel keeps its definiteness under this distance. */
 static inline bool stays_definite(surf_kernel kernel, surf_distance distance) {
-    return distance != SURF_DISTANCE_MANHATTAN || kernel == SURF_KERNEL_MATERN12 || kernel == SURF_KERNEL_LINEAR;
+    return distance != SURF_DISTANCE_MANHATTAN || kernel == SURF_KERNEL_MATERN12 ||
+           kernel == SURF_KERNEL_LINEAR;
 }
 
 static inline bool has_cusp(surf_kernel kernel) {

@@ -65,7 +65,7 @@ struct layer_kind {
 /* Units phi(epsilon |z - center|), for each surf_network. */
 extern const layer_kind radial_layers[4];
 enum {
-    RADIAL_SHAPE,    /* epsilon and power */
+    RADIAL_SHAPE,     /* epsilon and power */
     RADIAL_NARROWING, /* this and the rest are optional */
     RADIAL_SCALES,
     RADIAL_MIXING

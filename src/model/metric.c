@@ -1,6 +1,7 @@
 #include "model/metric.h"
 
-bool metric_from(surf_output scales, surf_output mixing, size_t columns, arena *memory, metric *space) {
+bool metric_from(surf_output scales, surf_output mixing, size_t columns, arena *memory,
+                 metric *space) {
     *space = (metric){.count = columns};
     if (scales.rows == 0)
         return mixing.rows == 0;
@@ -12,7 +13,8 @@ bool metric_from(surf_output scales, surf_output mixing, size_t columns, arena *
             space->features[space->count] = f;
             space->scales[space->count++] = scales.values[f];
         }
-    return space->count > 0 && (mixing.rows == 0 || (mixing.rows == space->count && mixing.columns == space->count));
+    return space->count > 0 &&
+           (mixing.rows == 0 || (mixing.rows == space->count && mixing.columns == space->count));
 }
 
 surf_matrix metric_points(const metric *space, surf_matrix z, double *room) {
@@ -44,7 +46,8 @@ void metric_pull_back(const metric *space, const double *by_point, double *by_z)
         by_z[space->features[f]] += unmixed(space, by_point, f) * space->scales[f];
 }
 
-void metric_add_slopes(const metric *space, const double *z, double factor, const double *by_point, metric *slopes) {
+void metric_add_slopes(const metric *space, const double *z, double factor, const double *by_point,
+                       metric *slopes) {
     for (size_t f = 0; f < space->count; ++f) {
         const double value = factor * z[space->features[f]] * space->scales[f];
         slopes->scales[f] += unmixed(space, by_point, f) * value;

@@ -40,7 +40,9 @@ static bool prepare_layer(const surf_model *model, layer *units, arena *memory) 
         if (!matrix_is_finite(matrix_of(units->parameters[i])))
             return false;
     const layer *first = model->layers;
-    if (units->amplitude != 0 && !(units->amplitude > 0 && isfinite(units->amplitude) && units != first && units[-1].kind == units->kind && units->kind == &radial_layers[SURF_NETWORK_PLAIN]))
+    if (units->amplitude != 0 &&
+        !(units->amplitude > 0 && isfinite(units->amplitude) && units != first &&
+          units[-1].kind == units->kind && units->kind == &radial_layers[SURF_NETWORK_PLAIN]))
         return false;
     if (!units->kind->prepare(units, model, memory))
         return false;
@@ -77,7 +79,9 @@ static surf_status copy_parts(surf_model *model, const surf_schema *schema, surf
     info->factor = arena_copy(memory, info->factor, info->inputs, sizeof(double));
     info->summaries =
         arena_copy(memory, info->summaries, info->inputs + info->targets, sizeof(surf_summary));
-    surf_matrix *const matrices[] = {&info->centers, &info->report.confusion, &model->history, &info->warps.inputs, &info->warps.knots, &info->warps.values, &info->warps.slopes};
+    surf_matrix *const matrices[] = {
+        &info->centers,     &info->report.confusion, &model->history,    &info->warps.inputs,
+        &info->warps.knots, &info->warps.values,     &info->warps.slopes};
     for (size_t i = 0; i < COUNT_OF(matrices); ++i)
         *matrices[i] = matrix_of(new_copy(memory, *matrices[i]));
     info->has_uncertainty = false;
@@ -107,7 +111,9 @@ surf_status model_copy(const surf_model *model, surf_model **copy, surf_error *e
 size_t model_penalized_width(const surf_model *model) {
     size_t width = 0;
     for (size_t i = 0; i < model->info.layers; ++i)
-        width += model->layers[i].kind->penalized && !is_joined(&model->layers[i]) ? model->layers[i].width : 0;
+        width += model->layers[i].kind->penalized && !is_joined(&model->layers[i])
+                     ? model->layers[i].width
+                     : 0;
     return width;
 }
 
@@ -135,7 +141,8 @@ bool kernel_values(const surf_model *model, surf_matrix x, surf_output values, a
     for (size_t first = 0; first < x.rows && !memory->failed; first += TILE_ROWS) {
         const size_t rows = lesser(TILE_ROWS, x.rows - first);
         model_features(model, matrix_rows(x, first, rows), scratch, tile);
-        copy_matrix(output_rows(values, first, rows), matrix_of(output_block(tile, 0, rows, 0, values.columns)));
+        copy_matrix(output_rows(values, first, rows),
+                    matrix_of(output_block(tile, 0, rows, 0, values.columns)));
     }
     return !memory->failed;
 }

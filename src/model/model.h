@@ -25,7 +25,6 @@ struct surf_model {
     surf_matrix history; /* the end of a time series */
 };
 
-
 /* Frees the model and sets it to NULL, unless `status` is SURF_OK. Returns the status. */
 surf_status hand_over(surf_model **model, surf_status status);
 
@@ -79,7 +78,8 @@ void scale_inputs(const surf_model *model, surf_matrix x, surf_output z);
 surf_matrix transform_inputs(const surf_model *model, surf_matrix x, double *room);
 
 /* For one row, and each target in turn. */
-void gradients_by_inputs(const surf_model *model, const double *x, const double *by_z, double *by_x);
+void gradients_by_inputs(const surf_model *model, const double *x, const double *by_z,
+                         double *by_x);
 
 /* The units at rows of x, side by side. A row of `features` has a panel of room past the last, and
  * `scratch` holds feature_scratch doubles. */

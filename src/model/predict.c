@@ -24,7 +24,8 @@ static void through_softmax(const surf_model_info *info, const double *y, double
         for (size_t j = 0; j < info->targets; ++j)
             mean += y[j] * gradients[j * info->inputs + d];
         for (size_t j = 0; j < info->targets; ++j)
-            gradients[j * info->inputs + d] = (gradients[j * info->inputs + d] - mean) * info->sharpness * y[j];
+            gradients[j * info->inputs + d] =
+                (gradients[j * info->inputs + d] - mean) * info->sharpness * y[j];
     }
 }
 
@@ -36,7 +37,8 @@ static void fill_row(surf_output matrix, size_t row, double value) {
 static void predict_tile(const surf_model *model, surf_matrix x, surf_output y,
                          surf_output gradients, double *scratch) {
     const surf_matrix z = transform_inputs(model, x, scratch);
-    const surf_output by_z = {scratch + z.rows * z.columns, z.rows, gradients.columns > 0 ? y.columns * z.columns : 0, 0};
+    const surf_output by_z = {scratch + z.rows * z.columns, z.rows,
+                              gradients.columns > 0 ? y.columns * z.columns : 0, 0};
     const tile_sums tile = {z, y, by_z, output_row(by_z, z.rows)};
     clear_matrix(y);
     clear_matrix(by_z);
@@ -52,7 +54,8 @@ static void predict_tile(const surf_model *model, surf_matrix x, surf_output y,
         if (model->info.sharpness > 0)
             apply_softmax(model->info.sharpness, output_row(y, i), y.columns);
         if (gradients.columns > 0)
-            gradients_by_inputs(model, matrix_row(x, i), output_row(by_z, i), output_row(gradients, i));
+            gradients_by_inputs(model, matrix_row(x, i), output_row(by_z, i),
+                                output_row(gradients, i));
         if (gradients.columns > 0 && model->info.sharpness > 0)
             through_softmax(&model->info, output_row(y, i), output_row(gradients, i));
     }
@@ -95,11 +98,10 @@ static surf_status evaluate(const surf_model *model, surf_matrix x, surf_output 
     const size_t tasks = blocks_of(x.rows, TASK_ROWS);
     const size_t workers = parallel_workers(
         tasks, (double)x.rows * (double)(model->width * (x.columns + y.columns + 20)));
-    const size_t z_rows = 1 + 2 * lesser(x.rows, TILE_ROWS) * (gradients.columns > 0 ? 1 + y.columns : 1);
+    const size_t z_rows =
+        1 + 2 * lesser(x.rows, TILE_ROWS) * (gradients.columns > 0 ? 1 + y.columns : 1);
     _Alignas(64) double stack[STACK_DOUBLES];
-    prediction job = {model, x,
-                      y,     gradients,
-                      stack, round_up(z_rows * z_columns(model), PANEL)};
+    prediction job = {model, x, y, gradients, stack, round_up(z_rows * z_columns(model), PANEL)};
     arena heap = {0};
     if (workers * job.scratch_size > STACK_DOUBLES)
         job.scratch = NEW(&heap, double, times(workers, job.scratch_size));

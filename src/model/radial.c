@@ -22,9 +22,9 @@ static bool parameters_fit(const layer *self, const surf_model *model, bool norm
     const surf_output shape = self->parameters[RADIAL_SHAPE];
     const surf_output narrowing = self->parameters[RADIAL_NARROWING];
     /* A normalized layer divides the sums so far, so it comes first. */
-    return self->choices[RADIAL_KERNEL] != SURF_KERNEL_AUTO && shape.rows == 1 && shape.columns == 2 &&
-           shape.values[0] > 0 && shape.values[1] >= 0 && shape.values[1] <= 1e9 &&
-           model->info.centers.rows > 0 &&
+    return self->choices[RADIAL_KERNEL] != SURF_KERNEL_AUTO && shape.rows == 1 &&
+           shape.columns == 2 && shape.values[0] > 0 && shape.values[1] >= 0 &&
+           shape.values[1] <= 1e9 && model->info.centers.rows > 0 &&
            (narrowing.rows == 0 ||
             (narrowing.rows == 1 && narrowing.columns == model->info.centers.rows)) &&
            (!normalized || self == model->layers);
@@ -51,7 +51,8 @@ static bool place_units(const surf_model *model, radial *units, arena *memory) {
     memory->failed |= scratch.failed;
     if (!memory->failed) {
         const surf_matrix z = transform_inputs(model, model->info.centers, room);
-        units->centers = pack_points(metric_points(&units->space, z, room + z.rows * z.columns), packed);
+        units->centers =
+            pack_points(metric_points(&units->space, z, room + z.rows * z.columns), packed);
     }
     arena_release(&scratch);
     return !memory->failed;
@@ -59,30 +60,37 @@ static bool place_units(const surf_model *model, radial *units, arena *memory) {
 
 static bool prepare(layer *self, const surf_model *model, arena *memory) {
     const ptrdiff_t network = self->kind - radial_layers;
-    const bool normalized = network == SURF_NETWORK_NORMALIZED || network == SURF_NETWORK_NORMALIZED_LOCAL_LINEAR;
+    const bool normalized =
+        network == SURF_NETWORK_NORMALIZED || network == SURF_NETWORK_NORMALIZED_LOCAL_LINEAR;
     radial *units = NEW(memory, radial, 1);
     if (units == NULL || !parameters_fit(self, model, normalized))
         return false;
     const double *shape = self->parameters[RADIAL_SHAPE].values;
-    *units = (radial){.shape = {(surf_kernel)self->choices[RADIAL_KERNEL], shape[0], shape[1], 0, self->choices[RADIAL_DISTANCE] == SURF_DISTANCE_MANHATTAN},
+    *units = (radial){.shape = {(surf_kernel)self->choices[RADIAL_KERNEL], shape[0], shape[1], 0,
+                                self->choices[RADIAL_DISTANCE] == SURF_DISTANCE_MANHATTAN},
                       .normalized = normalized,
                       .local = network >= SURF_NETWORK_LOCAL_LINEAR,
                       .count = model->info.centers.rows};
     self->prepared = units;
-    if (!metric_from(self->parameters[RADIAL_SCALES], self->parameters[RADIAL_MIXING], z_columns(model), memory, &units->space))
+    if (!metric_from(self->parameters[RADIAL_SCALES], self->parameters[RADIAL_MIXING],
+                     z_columns(model), memory, &units->space))
         return false;
     self->width = units->count * (units->local ? 1 + units->space.count : 1);
     return place_units(model, units, memory) && prepare_widths(self, units, memory);
 }
 
 void radial_squares(const radial *units, surf_matrix points, size_t first, surf_output squares) {
-    (units->shape.manhattan ? simd()->squared_manhattan : simd()->squared_distances)(points.values, points.rows, packed_range(units->centers, first, squares.columns), squares.values, squares.stride);
+    (units->shape.manhattan ? simd()->squared_manhattan : simd()->squared_distances)(
+        points.values, points.rows, packed_range(units->centers, first, squares.columns),
+        squares.values, squares.stride);
     for (size_t i = 0; units->square_factors != NULL && i < points.rows; ++i)
         simd()->multiply(output_row(squares, i), units->square_factors + first, squares.columns);
 }
 
-void radial_add_gradient(const radial *units, const double *point, size_t first, const double *slopes, size_t count, double *gradient) {
-    (units->shape.manhattan ? simd()->add_signs : simd()->add_offsets)(point, packed_range(units->centers, first, count), slopes, gradient);
+void radial_add_gradient(const radial *units, const double *point, size_t first,
+                         const double *slopes, size_t count, double *gradient) {
+    (units->shape.manhattan ? simd()->add_signs : simd()->add_offsets)(
+        point, packed_range(units->centers, first, count), slopes, gradient);
 }
 
 static void apply(apply_shape_kernel *kernel, const radial *units, double lift, size_t first,
@@ -128,15 +136,19 @@ static void normalize(const radial *units, surf_matrix z, surf_output row) {
         row.values[k] *= share;
 }
 
-void radial_add_values(const radial *units, double factor, surf_matrix points, size_t first, surf_output sums) {
+void radial_add_values(const radial *units, double factor, surf_matrix points, size_t first,
+                       surf_output sums) {
     _Alignas(64) double room[TILE_ROWS * TILE_UNITS];
     for (size_t row = 0; row < points.rows; row += TILE_ROWS)
         for (size_t unit = first; unit < units->count; unit += TILE_UNITS) {
-            const surf_output values = {room, lesser(TILE_ROWS, points.rows - row), lesser(TILE_UNITS, units->centers.count - unit), TILE_UNITS};
+            const surf_output values = {room, lesser(TILE_ROWS, points.rows - row),
+                                        lesser(TILE_UNITS, units->centers.count - unit),
+                                        TILE_UNITS};
             radial_squares(units, matrix_rows(points, row, values.rows), unit, values);
             for (size_t i = 0; i < values.rows; ++i) {
                 radial_values(units, 0, unit, output_row(values, i), values.columns);
-                simd()->add_multiple(output_row(sums, row + i) + unit - first, factor, output_row(values, i), values.columns);
+                simd()->add_multiple(output_row(sums, row + i) + unit - first, factor,
+                                     output_row(values, i), values.columns);
             }
         }
 }
@@ -167,7 +179,8 @@ static void describe(const layer *self, surf_layer *description) {
     description->kernel = units->shape.kernel;
     description->epsilon = units->shape.epsilon;
     description->power = units->shape.power;
-    description->distance = units->shape.manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
+    description->distance =
+        units->shape.manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
     description->scales = matrix_of(self->parameters[RADIAL_SCALES]);
     description->mixing = matrix_of(self->parameters[RADIAL_MIXING]);
     description->narrowing = matrix_of(self->parameters[RADIAL_NARROWING]);
@@ -175,8 +188,9 @@ static void describe(const layer *self, surf_layer *description) {
 
 #define RADIAL_LAYER(network_name)                                                                 \
     {                                                                                              \
-        network_name, {{"kernel", kernel_names}, {"distance", distance_names}}, {"shape", "narrowing", "scales", "mixing"}, true, prepare, features,     \
-            radial_predict, describe                                                               \
+        network_name, {{"kernel", kernel_names}, {"distance", distance_names}},                    \
+            {"shape", "narrowing", "scales", "mixing"}, true, prepare, features, radial_predict,   \
+            describe                                                                               \
     }
 
 const layer_kind radial_layers[] = {RADIAL_LAYER("plain"), RADIAL_LAYER("normalized"),

@@ -10,7 +10,7 @@ typedef struct radial {
     bool normalized, local;
     size_t count;
     metric space;
-    packed_points centers; /* in that space, as are the points below */
+    packed_points centers;                        /* in that space, as are the points below */
     const double *square_factors, *slope_factors; /* of each unit's own width; or NULL */
 } radial;
 
@@ -25,10 +25,12 @@ void radial_values(const radial *units, double lift, size_t first, double *squar
 void radial_slopes(const radial *units, double lift, size_t first, double *squares, size_t count);
 
 /* Adds `factor` times the values of the units from `first` on, in whole panels. */
-void radial_add_values(const radial *units, double factor, surf_matrix points, size_t first, surf_output sums);
+void radial_add_values(const radial *units, double factor, surf_matrix points, size_t first,
+                       surf_output sums);
 
 /* Adds the gradient by the point of some units, from their slopes times their weights. */
-void radial_add_gradient(const radial *units, const double *point, size_t first, const double *slopes, size_t count, double *gradient);
+void radial_add_gradient(const radial *units, const double *point, size_t first,
+                         const double *slopes, size_t count, double *gradient);
 
 /* The least r^2 from one point. */
 double radial_lift(const radial *units, const double *z);

@@ -120,10 +120,13 @@ void radial_predict(const layer *self, const tile_sums *tile) {
     }
     const size_t rows = tile->z.rows;
     const size_t targets = tile->gradients.columns > 0 ? tile->y.columns : 0;
-    const surf_output by_point = {tile->scratch + rows * space->count, rows, targets * space->count, 0};
+    const surf_output by_point = {tile->scratch + rows * space->count, rows, targets * space->count,
+                                  0};
     clear_matrix(by_point);
-    predict_in_space(self, &(tile_sums){metric_points(space, tile->z, tile->scratch), tile->y, by_point, output_row(by_point, rows)});
+    predict_in_space(self, &(tile_sums){metric_points(space, tile->z, tile->scratch), tile->y,
+                                        by_point, output_row(by_point, rows)});
     for (size_t i = 0; i < rows; ++i)
         for (size_t j = 0; j < targets; ++j)
-            metric_pull_back(space, output_row(by_point, i) + j * space->count, output_row(tile->gradients, i) + j * tile->z.columns);
+            metric_pull_back(space, output_row(by_point, i) + j * space->count,
+                             output_row(tile->gradients, i) + j * tile->z.columns);
 }

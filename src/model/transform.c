@@ -10,10 +10,12 @@ bool warps_fit(const surf_model_info *info) {
     const surf_warps *warps = &info->warps;
     const surf_matrix parts[] = {warps->knots, warps->values, warps->slopes};
     for (size_t i = 0; i < COUNT_OF(parts); ++i)
-        if (parts[i].rows != warps->inputs.rows || parts[i].columns != parts[0].columns || !matrix_is_finite(parts[i]))
+        if (parts[i].rows != warps->inputs.rows || parts[i].columns != parts[0].columns ||
+            !matrix_is_finite(parts[i]))
             return false;
     for (size_t w = 0; w < warps->inputs.rows; ++w)
-        if (warps->inputs.columns != 1 || warps->knots.columns == 0 || !(warps->inputs.values[w] >= 0 && warps->inputs.values[w] < (double)info->inputs))
+        if (warps->inputs.columns != 1 || warps->knots.columns == 0 ||
+            !(warps->inputs.values[w] >= 0 && warps->inputs.values[w] < (double)info->inputs))
             return false;
     return true;
 }
@@ -56,11 +58,13 @@ surf_matrix transform_inputs(const surf_model *model, surf_matrix x, double *roo
     double slope;
     for (size_t w = 0; w < warps->inputs.rows; ++w)
         for (size_t i = 0; i < x.rows; ++i)
-            output_row(z, i)[x.columns + w] = warp(warps, w, matrix_row(x, i)[warped_input(warps, w)], &slope);
+            output_row(z, i)[x.columns + w] =
+                warp(warps, w, matrix_row(x, i)[warped_input(warps, w)], &slope);
     return matrix_of(z);
 }
 
-void gradients_by_inputs(const surf_model *model, const double *x, const double *by_z, double *by_x) {
+void gradients_by_inputs(const surf_model *model, const double *x, const double *by_z,
+                         double *by_x) {
     const surf_model_info *info = &model->info;
     for (size_t j = 0; j < info->targets; ++j)
         for (size_t d = 0; d < info->inputs; ++d)

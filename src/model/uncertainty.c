@@ -42,7 +42,9 @@ bool prepare_uncertainty(surf_model *model, uncertainty *spread, arena *memory) 
     for (size_t i = 0; i < spread->probe->info.layers; ++i) {
         const layer *units = &spread->probe->layers[i];
         for (size_t k = 0; k < count; ++k)
-            simd()->add_multiple(output_row(units->weights, k), (is_joined(units) ? units->amplitude : 1) / sqrt(height), matrix_row(spread->root, k), count);
+            simd()->add_multiple(output_row(units->weights, k),
+                                 (is_joined(units) ? units->amplitude : 1) / sqrt(height),
+                                 matrix_row(spread->root, k), count);
     }
     model->info.has_uncertainty = true;
     return true;

@@ -17,7 +17,8 @@ typedef struct search {
     surf_status status;
 } search;
 
-static double evaluate(void *context, const double *point, double *gradient, int count, double step) {
+static double evaluate(void *context, const double *point, double *gradient, int count,
+                       double step) {
     (void)count;
     (void)step;
     search *state = context;
@@ -37,14 +38,16 @@ static double evaluate(void *context, const double *point, double *gradient, int
     return value;
 }
 
-static int should_stop(void *context, const double *point, const double *gradient, double value, double length, double slope, double step, int count, int steps, int trials) {
+static int should_stop(void *context, const double *point, const double *gradient, double value,
+                       double length, double slope, double step, int count, int steps, int trials) {
     (void)point, (void)gradient, (void)length, (void)slope, (void)step, (void)count, (void)trials;
     search *state = context;
     const objective *goal = state->goal;
     double *earlier = &state->recent[steps % WINDOW];
     const bool settled = steps > WINDOW && *earlier - value < goal->least_gain;
     *earlier = value;
-    return (goal->accept != NULL && !goal->accept(goal->context)) || settled || state->evaluations >= goal->most_evaluations;
+    return (goal->accept != NULL && !goal->accept(goal->context)) || settled ||
+           state->evaluations >= goal->most_evaluations;
 }
 
 surf_status minimize(const objective *goal, double *point, double *least, surf_error *error) {
@@ -59,7 +62,8 @@ surf_status minimize(const objective *goal, double *point, double *least, surf_e
     settings.linesearch = LBFGS_LINESEARCH_BACKTRACKING_WOLFE;
     settings.max_linesearch = MOST_TRIALS;
     search state = {.goal = goal, .best = point, .least = INFINITY};
-    const int outcome = lbfgs((int)goal->dimensions, moving, NULL, evaluate, should_stop, &state, &settings);
+    const int outcome =
+        lbfgs((int)goal->dimensions, moving, NULL, evaluate, should_stop, &state, &settings);
     lbfgs_free(moving);
     if (least != NULL)
         *least = state.least;

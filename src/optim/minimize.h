@@ -5,7 +5,8 @@
 #include <surf/core.h>
 
 /* Sets the value and the gradient at a point. A value that is not finite turns the search back. */
-typedef surf_status objective_function(void *context, const double *point, double *value, double *gradient);
+typedef surf_status objective_function(void *context, const double *point, double *value,
+                                       double *gradient);
 
 typedef struct objective {
     objective_function *evaluate;

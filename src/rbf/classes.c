@@ -46,9 +46,11 @@ static surf_status count_agreeing(void *context, row_block block, size_t first, 
 static double tabulate(const held_out *left_out, surf_output confusion) {
     double agreeing = 0;
     for (size_t i = 0; i < left_out->predictions.rows; ++i) {
-        const size_t guess = surf_likeliest_class(output_row(left_out->predictions, i), confusion.rows);
+        const size_t guess =
+            surf_likeliest_class(output_row(left_out->predictions, i), confusion.rows);
         for (size_t truth = 0; guess != SIZE_MAX && truth < confusion.rows; ++truth) {
-            const double count = row_weight(left_out->rows, i) * matrix_row(left_out->rows.y, i)[truth];
+            const double count =
+                row_weight(left_out->rows, i) * matrix_row(left_out->rows.y, i)[truth];
             output_row(confusion, truth)[guess] += count;
             agreeing += truth == guess ? count : 0;
         }

@@ -8,7 +8,8 @@
 
 enum { MOST_ROWS = 20000, HELD_SHARE = 6, PATIENCE = 60, DESCENT_TILE_ROWS = 64 };
 
-static const size_t most_evaluations[] = {[SURF_EFFORT_QUICK] = 150, [SURF_EFFORT_NORMAL] = 600, [SURF_EFFORT_THOROUGH] = 1500};
+static const size_t most_evaluations[] = {
+    [SURF_EFFORT_QUICK] = 150, [SURF_EFFORT_NORMAL] = 600, [SURF_EFFORT_THOROUGH] = 1500};
 
 /* For each row: with less, units could pair up and cancel with huge weights. */
 static const double least_ridge = 1e-9;
@@ -30,7 +31,8 @@ typedef struct descent {
 } descent;
 
 /* The sum ends with the squared residuals. */
-static void fold_slopes(const void *context, size_t first, surf_output tile, surf_output sum, double *scratch) {
+static void fold_slopes(const void *context, size_t first, surf_output tile, surf_output sum,
+                        double *scratch) {
     const descent *state = context;
     const surf_matrix weights = matrix_of(state->solved.weights);
     const row_block rows = block_rows(state->rows.train.all, first, tile.rows);
@@ -44,7 +46,8 @@ static void fold_slopes(const void *context, size_t first, surf_output tile, sur
     }
     linalg_multiply(-2, matrix_of(residual), AS_IS, weights, TRANSPOSED, 0, values);
     const surf_matrix z = transform_inputs(state->model, rows.x, scratch);
-    state->how->add_rows(state->model, z, matrix_of(values), scratch + z.rows * z.columns, sum.values);
+    state->how->add_rows(state->model, z, matrix_of(values), scratch + z.rows * z.columns,
+                         sum.values);
 }
 
 static surf_status solve_at(descent *state, const double *point) {
@@ -53,12 +56,15 @@ static surf_status solve_at(descent *state, const double *point) {
     state->how->place(state->job, point, &scratch, &plan);
     surf_model_free(state->model);
     state->model = NULL;
-    const surf_status status = scratch.failed ? out_of_memory(state->job->error) : build_for_rows(state->job, &plan, &state->rows.train, &state->model);
+    const surf_status status =
+        scratch.failed ? out_of_memory(state->job->error)
+                       : build_for_rows(state->job, &plan, &state->rows.train, &state->model);
     arena_release(&scratch);
     TRY(status);
     state->solved = (solution){.ridge = plan.penalty};
     state->point = point;
-    return factor_problem((problem){state->job, state->model, &state->rows.train}, source_rows(&state->rows.train), &state->model->memory, &state->solved);
+    return factor_problem((problem){state->job, state->model, &state->rows.train},
+                          source_rows(&state->rows.train), &state->model->memory, &state->solved);
 }
 
 /* The value is the logarithm of the penalized squares, in nats for all the rows. */
@@ -68,28 +74,39 @@ static surf_status evaluate(void *context, const double *point, double *value, d
     if (status != SURF_OK)
         return status == SURF_OUT_OF_MEMORY ? status : SURF_OK;
     const problem task = {state->job, state->model, &state->rows.train};
-    const size_t scratch = DESCENT_TILE_ROWS * (z_columns(state->model) + state->how->scratch_a_row);
+    const size_t scratch =
+        DESCENT_TILE_ROWS * (z_columns(state->model) + state->how->scratch_a_row);
     clear_matrix(state->sum);
     TRY(run_pass(task, &(pass){DESCENT_TILE_ROWS, scratch, fold_slopes, NULL, state}, state->sum));
-    const double squares = state->sum.values[state->sum.columns - 1] + 1e-300 + state->plan.penalty * sum_of_squares(state->solved.weights.values, model_penalized_width(state->model) * problem_targets(task));
+    const double squares =
+        state->sum.values[state->sum.columns - 1] + 1e-300 +
+        state->plan.penalty *
+            sum_of_squares(state->solved.weights.values,
+                           model_penalized_width(state->model) * problem_targets(task));
     const double half_rows = (double)source_rows(task.rows) / 2;
     *value = half_rows * log(squares);
     if (state->how->finish != NULL)
         state->how->finish(state->model, state->sum.values, gradient);
     for (size_t i = 0; i < state->how->dimensions; ++i)
-        gradient[i] = (state->how->finish != NULL ? gradient : state->sum.values)[i] * half_rows / squares;
+        gradient[i] =
+            (state->how->finish != NULL ? gradient : state->sum.values)[i] * half_rows / squares;
     return SURF_OK;
 }
 
 static bool validate(void *context) {
     descent *state = context;
     const row_block rows = state->rows.test.all;
-    if (state->model == NULL || store_weights(state->job, matrix_of(state->solved.weights), state->model) != SURF_OK || surf_model_predict(state->model, rows.x, state->predictions, NULL) != SURF_OK)
+    if (state->model == NULL ||
+        store_weights(state->job, matrix_of(state->solved.weights), state->model) != SURF_OK ||
+        surf_model_predict(state->model, rows.x, state->predictions, NULL) != SURF_OK)
         return false;
     double error = 0;
     for (size_t i = 0; i < rows.y.rows; ++i)
         for (size_t j = 0; j < rows.y.columns; ++j)
-            error += row_weight(rows, i) * pow((output_row(state->predictions, i)[j] - matrix_row(rows.y, i)[j]) * state->job->target_factor[j], 2);
+            error += row_weight(rows, i) *
+                     pow((output_row(state->predictions, i)[j] - matrix_row(rows.y, i)[j]) *
+                             state->job->target_factor[j],
+                         2);
     if (!(error < state->least_error))
         return ++state->idle_steps < PATIENCE;
     state->least_error = error;
@@ -102,11 +119,14 @@ static bool validate(void *context) {
 static surf_status run_descent(descent *state, double *point) {
     TRY(solve_at(state, point));
     validate(state);
-    const objective goal = {evaluate, state, state->how->dimensions, most_evaluations[state->job->options.effort], 0.05, validate};
+    const objective goal = {
+        evaluate, state,   state->how->dimensions, most_evaluations[state->job->options.effort],
+        0.05,     validate};
     return minimize(&goal, point, NULL, state->job->error);
 }
 
-surf_status descend(training *job, const row_source *rows, const unit_training *how, double *point, design *plan) {
+surf_status descend(training *job, const row_source *rows, const unit_training *how, double *point,
+                    design *plan) {
     descent state = {.job = job, .how = how, .plan = *plan, .least_error = INFINITY};
     row_block sample;
     TRY(sample_rows(job, rows, MOST_ROWS, RANDOM_TUNING_ROWS, &job->memory, &sample));
@@ -119,8 +139,10 @@ surf_status descend(training *job, const row_source *rows, const unit_training *
     if (job->memory.failed)
         return out_of_memory(job->error);
     if (isnan(job->options.ridge))
-        plan->penalty = fmax(plan->penalty, least_ridge * (double)source_rows(rows) * job->mean_weight);
-    state.plan.penalty = plan->penalty * (double)source_rows(&state.rows.train) / (double)source_rows(rows);
+        plan->penalty =
+            fmax(plan->penalty, least_ridge * (double)source_rows(rows) * job->mean_weight);
+    state.plan.penalty =
+        plan->penalty * (double)source_rows(&state.rows.train) / (double)source_rows(rows);
     const surf_status status = run_descent(&state, point);
     surf_model_free(state.model);
     how->place(job, state.best_point, &job->memory, plan);

@@ -1,5 +1,6 @@
 /* Training the units themselves by L-BFGS. The weights are solved at each point, so the gradient is
- * that for fixed weights. It stops at the point that does best on rows that it does not train on. */
+ * that for fixed weights. It stops at the point that does best on rows that it does not train on.
+ */
 #ifndef RBF_DESCENT_H
 #define RBF_DESCENT_H
 
@@ -15,14 +16,16 @@ typedef struct unit_training {
     void (*place)(const training *job, const double *point, arena *memory, design *plan);
 
     /* Adds the part of dense rows of z, given the derivatives by each unit's value there. */
-    void (*add_rows)(const surf_model *model, surf_matrix z, surf_matrix by_values, double *scratch, double *sum);
+    void (*add_rows)(const surf_model *model, surf_matrix z, surf_matrix by_values, double *scratch,
+                     double *sum);
 
     /* Turns the sum into the gradient by the point; NULL if it is that already. */
     void (*finish)(const surf_model *model, double *sum, double *gradient);
 } unit_training;
 
 /* Moves the design's units from those at `point`, and gives it the held-out predictions. */
-surf_status descend(training *job, const row_source *rows, const unit_training *how, double *point, design *plan);
+surf_status descend(training *job, const row_source *rows, const unit_training *how, double *point,
+                    design *plan);
 
 /* Trains the centers, widths and metric of a design with one plain, Euclidean layer. */
 surf_status train_radial_units(training *job, const row_source *rows, design *plan);

@@ -9,12 +9,18 @@
 #include "rbf/folds.h"
 #include "rbf/kmeans.h"
 #include "rbf/metric/learn.h"
-double knob(const char *name, double usual);
 
-enum { LEAST_ROWS_TO_LEARN = 8, LEAST_CENTERS = 1024, CENTER_STEP = 64, MOST_TRAINED_UNITS = 256, ROWS_A_TRAINED_NUMBER = 4 };
+enum {
+    LEAST_ROWS_TO_LEARN = 8,
+    LEAST_CENTERS = 1024,
+    CENTER_STEP = 64,
+    MOST_TRAINED_UNITS = 256,
+    ROWS_A_TRAINED_NUMBER = 4
+};
 
 /* What the last solve may cost, in the operations of a matrix product. */
-static const double operations[] = {[SURF_EFFORT_QUICK] = 1.5e10, [SURF_EFFORT_NORMAL] = 1.2e12, [SURF_EFFORT_THOROUGH] = 8e12};
+static const double operations[] = {
+    [SURF_EFFORT_QUICK] = 1.5e10, [SURF_EFFORT_NORMAL] = 1.8e12, [SURF_EFFORT_THOROUGH] = 8e12};
 
 /* So narrow that it reaches only a row at the very same place. */
 static const double memory_epsilon = 1e5;
@@ -22,16 +28,24 @@ static const double memory_epsilon = 1e5;
 static bool learns_metric(const surf_rbf_options *options) {
     if (options->refine != SURF_REFINE_AUTO)
         return options->refine != SURF_REFINE_NONE;
-    return isnan(options->epsilon) && isnan(options->smoothing) && options->scale == SURF_SCALE_AUTO && options->given_centers.rows == 0;
+    return isnan(options->epsilon) && isnan(options->smoothing) &&
+           options->scale == SURF_SCALE_AUTO && options->given_centers.rows == 0;
 }
 
 bool design_is_open(const surf_rbf_options *options) {
-    return learns_metric(options) || options->kernel == SURF_KERNEL_AUTO || (isnan(options->epsilon) && traits_of(options->kernel).has_width) || (options->centers == 0 && options->given_centers.rows == 0) || isnan(options->centers == SURF_CENTERS_ALL ? options->smoothing : options->ridge);
+    return learns_metric(options) || options->kernel == SURF_KERNEL_AUTO ||
+           (isnan(options->epsilon) && traits_of(options->kernel).has_width) ||
+           (options->centers == 0 && options->given_centers.rows == 0) ||
+           isnan(options->centers == SURF_CENTERS_ALL ? options->smoothing : options->ridge);
 }
 
 static bool follows_process(const training *job, const design *plan) {
     const surf_rbf_options *options = &job->options;
-    return (options->kernel == SURF_KERNEL_AUTO || options->kernel == plan->layers->kernel) && (options->centers == 0 || plan->exact) && options->given_centers.rows == 0 && isnan(options->epsilon) && isnan(options->ridge) && isnan(options->smoothing) && isnan(options->goal) && options->network == SURF_NETWORK_PLAIN && !options->local_widths && options->refine != SURF_REFINE_ALL && !needs_folds(job);
+    return (options->kernel == SURF_KERNEL_AUTO || options->kernel == plan->layers->kernel) &&
+           (options->centers == 0 || plan->exact) && options->given_centers.rows == 0 &&
+           isnan(options->epsilon) && isnan(options->ridge) && isnan(options->smoothing) &&
+           isnan(options->goal) && options->network == SURF_NETWORK_PLAIN &&
+           !options->local_widths && options->refine != SURF_REFINE_ALL && !needs_folds(job);
 }
 
 /* Where repeated rows agree, what looked like noise belongs to the place, and a third layer
@@ -39,7 +53,9 @@ static bool follows_process(const training *job, const design *plan) {
 static surf_status remember_places(training *job, const finding *found, design *plan) {
     const surf_model_info *info = &job->base.info;
     const double share = fmax(job->repeat_variance / found->noise, 0.01);
-    if (!found->copies || job->options.smooth || job->options.kernel != SURF_KERNEL_AUTO || job->options.distance != SURF_DISTANCE_AUTO || share > 0.5 || found->noise < found->error / 20)
+    if (!found->copies || job->options.smooth || job->options.kernel != SURF_KERNEL_AUTO ||
+        job->options.distance != SURF_DISTANCE_AUTO || share > 0.5 ||
+        found->noise < found->error / 20)
         return SURF_OK;
     const surf_output scales = new_matrix(&job->memory, 1, info->inputs + plan->warps.inputs.rows);
     if (scales.values == NULL)
@@ -48,7 +64,9 @@ static surf_status remember_places(training *job, const finding *found, design *
         const double spread = info->factor[d] * info->summaries[d].deviation;
         scales.values[d] = spread > 0 ? 1 / spread : 0;
     }
-    plan->layers[plan->layers[1].kernel == SURF_KERNEL_AUTO ? 1 : 2] = (layer_design){SURF_KERNEL_GAUSSIAN, SURF_DISTANCE_EUCLIDEAN, memory_epsilon, (1 - share) * plan->penalty, matrix_of(scales), {0}};
+    plan->layers[plan->layers[1].kernel == SURF_KERNEL_AUTO ? 1 : 2] =
+        (layer_design){SURF_KERNEL_GAUSSIAN,        SURF_DISTANCE_EUCLIDEAN, memory_epsilon,
+                       (1 - share) * plan->penalty, matrix_of(scales),       {0}};
     plan->penalty *= share;
     return SURF_OK;
 }
@@ -59,22 +77,26 @@ static size_t affordable_centers(double rows, double inputs, double allowed) {
     for (;; count += CENTER_STEP) {
         const double next = (double)(count + CENTER_STEP);
         const double pass = rows * next * (12 * inputs + 100);
-        if (fmin(rows * next * next + 3 * pass, 16 * pow(next, 3) + 8 * pass) > allowed || next > rows / 2)
+        if (fmin(rows * next * next + 3 * pass, 16 * pow(next, 3) + 8 * pass) > allowed ||
+            next > rows / 2)
             return count;
     }
 }
 
 /* A ridge of s^2 K / N on K centers damps the same directions as a smoothing s on N rows. */
-static surf_status follow_process(training *job, const row_source *rows, const finding *found, design *plan) {
+static surf_status follow_process(training *job, const row_source *rows, const finding *found,
+                                  design *plan) {
     const double count = (double)source_rows(rows);
-    const double allowed = operations[job->options.effort] * knob("OPS", 1);
+    const double allowed = operations[job->options.effort];
     plan->degree = job->options.degree == SURF_DEGREE_AUTO ? 0 : job->options.degree;
     plan->penalty = found->smoothing;
     plan->exact |= pow(count, 3) <= allowed;
     if (plan->exact)
         return remember_places(job, found, plan);
-    TRY(place_centers(job, affordable_centers(count, (double)job->base.info.inputs, allowed), knob("KM", 1) > 0, &job->memory, &plan->centers));
-    plan->penalty = knob("RG", 1) * pow(found->smoothing * found->error / found->noise, 2) * (double)plan->centers.rows / count / job->mean_weight;
+    TRY(place_centers(job, affordable_centers(count, (double)job->base.info.inputs, allowed), true,
+                      &job->memory, &plan->centers));
+    plan->penalty = pow(found->smoothing * found->error / found->noise, 2) *
+                    (double)plan->centers.rows / count / job->mean_weight;
     return SURF_OK;
 }
 
@@ -83,13 +105,16 @@ static surf_status tune_and_train(training *job, const row_source *rows, design 
     if (options->refine != SURF_REFINE_ALL)
         return tune_design(job, rows, plan);
     if (options->centers == 0 && options->given_centers.rows == 0)
-        options->centers = lesser(MOST_TRAINED_UNITS, blocks_of(source_rows(rows), ROWS_A_TRAINED_NUMBER * (job->base.info.inputs + 2)));
+        options->centers = lesser(
+            MOST_TRAINED_UNITS,
+            blocks_of(source_rows(rows), ROWS_A_TRAINED_NUMBER * (job->base.info.inputs + 2)));
     TRY(tune_design(job, rows, plan));
     return train_radial_units(job, rows, plan);
 }
 
 surf_status choose_design(training *job, const row_source *rows, design *plan) {
-    *plan = (design){.exact = job->options.centers == SURF_CENTERS_ALL, .refined = SURF_REFINE_NONE};
+    *plan =
+        (design){.exact = job->options.centers == SURF_CENTERS_ALL, .refined = SURF_REFINE_NONE};
     if (learns_metric(&job->options) && source_rows(rows) >= LEAST_ROWS_TO_LEARN) {
         finding found;
         TRY(learn_metric(job, rows, plan, &found));
@@ -102,7 +127,8 @@ surf_status choose_design(training *job, const row_source *rows, design *plan) {
 bool has_rival(const training *job) {
     surf_rbf_options trained = job->options;
     trained.refine = SURF_REFINE_ALL;
-    return job->options.effort == SURF_EFFORT_THOROUGH && job->options.refine == SURF_REFINE_AUTO && learns_metric(&job->options) && surf_rbf_check(&trained, NULL) == SURF_OK;
+    return job->options.effort == SURF_EFFORT_THOROUGH && job->options.refine == SURF_REFINE_AUTO &&
+           learns_metric(&job->options) && surf_rbf_check(&trained, NULL) == SURF_OK;
 }
 
 surf_status choose_rival(training *job, const row_source *rows, design *plan) {

@@ -10,7 +10,8 @@ bool design_is_open(const surf_rbf_options *options);
 /* What the options give, and the rest from the rows. */
 surf_status choose_design(training *job, const row_source *rows, design *plan);
 
-/* Whether a network of trained units should be fitted too, once the first design is; and its design. */
+/* Whether a network of trained units should be fitted too, once the first design is; and its
+ * design. */
 bool has_rival(const training *job);
 surf_status choose_rival(training *job, const row_source *rows, design *plan);
 

@@ -107,8 +107,11 @@ static surf_status leave_out(const exact_solver *solver, double smoothing, arena
     if (!solver->inverted)
         TRY(linalg_inverse_diagonal(matrix_of(system->kernel), step, diagonal, job->error));
     for (size_t i = 0, site = 0; i < rows.x.rows; ++i, site += step) {
-        const double whole = solver->inverted ? output_row(system->kernel, site)[site] : diagonal[i];
-        const double entry = whole - sum_of_squares(output_row(system->basis, site), system->basis.columns) / (system->stiffness + smoothing);
+        const double whole =
+            solver->inverted ? output_row(system->kernel, site)[site] : diagonal[i];
+        const double entry =
+            whole - sum_of_squares(output_row(system->basis, site), system->basis.columns) /
+                        (system->stiffness + smoothing);
         for (size_t j = 0; j < rows.y.columns; ++j) {
             const double miss = output_row(solver->weights, site)[j] / row_weight(rows, i) / entry /
                                 job->target_factor[j];
@@ -129,7 +132,10 @@ surf_status solve_exactly(problem task, double smoothing, arena *scratch, surf_m
     exact_solver solver = {.task = task};
     surf_layer first;
     surf_model_layer(model, 0, &first);
-    TRY(factor_system(&solver, smoothing, degree < traits_of(first.kernel).least_degree || !stays_definite(first.kernel, first.distance), scratch));
+    TRY(factor_system(&solver, smoothing,
+                      degree < traits_of(first.kernel).least_degree ||
+                          !stays_definite(first.kernel, first.distance),
+                      scratch));
     solver.weights = new_matrix(scratch, problem_units(task), targets);
     solver.change = new_matrix(scratch, problem_units(task), targets);
     solver.product = new_matrix(scratch, count, targets);

@@ -46,7 +46,8 @@ static surf_status distinct_rows(training *job, row_source *rows) {
     const surf_rbf_options *options = &job->options;
     const bool exact = options->centers == SURF_CENTERS_ALL;
     *rows = *job->rows;
-    if (!exact && (!design_is_open(options) || needs_folds(job) || source_rows(rows) > MOST_MERGED_ROWS))
+    if (!exact &&
+        (!design_is_open(options) || needs_folds(job) || source_rows(rows) > MOST_MERGED_ROWS))
         return SURF_OK;
     row_block all;
     TRY(sample_rows(job, job->rows, SIZE_MAX, RANDOM_TUNING_ROWS, &job->memory, &all));
@@ -77,7 +78,8 @@ static surf_status try_rival(training *job, const row_source *rows, surf_model *
     surf_model *rival = NULL;
     TRY(choose_rival(job, rows, &plan));
     const surf_status status = solve_and_validate(job, &plan, rows, &rival);
-    const bool wins = status == SURF_OK && rival->info.report.validation_rmse < (*model)->info.report.validation_rmse;
+    const bool wins = status == SURF_OK &&
+                      rival->info.report.validation_rmse < (*model)->info.report.validation_rmse;
     surf_model_free(wins ? *model : rival);
     *model = wins ? rival : *model;
     return status;

@@ -99,18 +99,22 @@ surf_status make_folds(const training *job, row_block rows, arena *memory, folds
     return SURF_OK;
 }
 
-surf_status hold_out(const training *job, row_block rows, size_t share, arena *memory, fold *result) {
+surf_status hold_out(const training *job, row_block rows, size_t share, arena *memory,
+                     fold *result) {
     folds splits;
     TRY(make_folds(job, rows, memory, &splits));
-    *result = splits.count > 0 ? splits.each[splits.count - 1] : (fold){source_in_memory(rows), source_in_memory(rows)};
+    *result = splits.count > 0 ? splits.each[splits.count - 1]
+                               : (fold){source_in_memory(rows), source_in_memory(rows)};
     const size_t held = rows.x.rows / share;
     if (splits.count > 0 || held == 0)
         return SURF_OK;
     size_t *order = NEW(memory, size_t, rows.x.rows);
     for (size_t i = 0, next[] = {held, 0}; order != NULL && i < rows.x.rows; ++i)
-        order[next[i / share < held && i % share == random_bits(seed_for(job, RANDOM_FOLDS), i / share) % share]++] = i;
+        order[next[i / share < held &&
+                   i % share == random_bits(seed_for(job, RANDOM_FOLDS), i / share) % share]++] = i;
     const row_block sorted = order != NULL ? pick_rows(rows, order, rows.x.rows, memory) : rows;
-    *result = (fold){source_in_memory(block_rows(sorted, held, SIZE_MAX)), source_in_memory(block_rows(sorted, 0, held))};
+    *result = (fold){source_in_memory(block_rows(sorted, held, SIZE_MAX)),
+                     source_in_memory(block_rows(sorted, 0, held))};
     return memory->failed ? out_of_memory(job->error) : SURF_OK;
 }
 

@@ -21,8 +21,10 @@ bool needs_folds(const training *job);
 /* By group if there are groups, and forward in time if there are lags. */
 surf_status make_folds(const training *job, row_block rows, arena *memory, folds *result);
 
-/* One split: the last of those folds, or else one row in `share`. Of too few rows, all serve twice. */
-surf_status hold_out(const training *job, row_block rows, size_t share, arena *memory, fold *result);
+/* One split: the last of those folds, or else one row in `share`. Of too few rows, all serve twice.
+ */
+surf_status hold_out(const training *job, row_block rows, size_t share, arena *memory,
+                     fold *result);
 
 /* Fits the design again for each fold. */
 surf_status predict_folds(const training *job, const design *plan, const folds *splits,

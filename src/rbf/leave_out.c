@@ -44,8 +44,7 @@ surf_status leave_rows_out(problem task, const solution *result, arena *memory,
                            held_out *left_out) {
     const training *job = task.job;
     const size_t least = has_classes(&job->base.info.schema) ? LEAST_ROWS_FOR_CLASSES : LEAST_ROWS;
-    TRY(sample_rows(job, task.rows, least,
-                    RANDOM_VALIDATION_ROWS, memory, &left_out->rows));
+    TRY(sample_rows(job, task.rows, least, RANDOM_VALIDATION_ROWS, memory, &left_out->rows));
     left_out->predictions = new_matrix(memory, left_out->rows.x.rows, problem_targets(task));
     if (memory->failed)
         return out_of_memory(job->error);

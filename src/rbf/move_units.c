@@ -23,7 +23,10 @@ static unit_parts parts_of(double *values, size_t count, size_t inputs) {
     double *narrowing = values + count * inputs;
     double *mixing = narrowing + count + inputs;
     const size_t mixed = mixing_size(inputs);
-    return (unit_parts){{values, count, inputs, inputs}, narrowing, {inputs, NULL, narrowing + count, {mixing, mixed, mixed, mixed}}, mixing + mixed * mixed};
+    return (unit_parts){{values, count, inputs, inputs},
+                        narrowing,
+                        {inputs, NULL, narrowing + count, {mixing, mixed, mixed, mixed}},
+                        mixing + mixed * mixed};
 }
 
 static size_t point_size(size_t count, size_t inputs) {
@@ -46,7 +49,8 @@ static void place(const training *job, const double *point, arena *memory, desig
     plan->layers->mixing = matrix_of(parts.space.mixing);
 }
 
-static void add_rows(const surf_model *model, surf_matrix z, surf_matrix by_values, double *scratch, double *sum) {
+static void add_rows(const surf_model *model, surf_matrix z, surf_matrix by_values, double *scratch,
+                     double *sum) {
     const radial *units = model->layers->prepared;
     const size_t padded = units->centers.count;
     unit_parts sums = parts_of(sum, units->count, z.columns);
@@ -68,14 +72,17 @@ static void add_rows(const surf_model *model, surf_matrix z, surf_matrix by_valu
         radial_add_gradient(units, matrix_row(points, i), 0, row, padded, by_point);
         metric_add_slopes(&units->space, matrix_row(z, i), 1, by_point, &sums.space);
     }
-    linalg_multiply(-1, matrix_columns(matrix_of(pulls), 0, units->count), TRANSPOSED, points, AS_IS, 1, sums.centers);
+    linalg_multiply(-1, matrix_columns(matrix_of(pulls), 0, units->count), TRANSPOSED, points,
+                    AS_IS, 1, sums.centers);
 }
 
 static void finish(const surf_model *model, double *sum, double *gradient) {
     const radial *units = model->layers->prepared;
     const size_t inputs = model->info.inputs;
     const unit_parts sums = parts_of(sum, units->count, inputs);
-    unit_parts slopes = parts_of(memcpy(gradient, sum, point_size(units->count, inputs) * sizeof *sum), units->count, inputs);
+    unit_parts slopes =
+        parts_of(memcpy(gradient, sum, point_size(units->count, inputs) * sizeof *sum),
+                 units->count, inputs);
     for (size_t k = 0; k < units->count; ++k) {
         double *by_point = output_row(sums.centers, k);
         const surf_output by_center = output_rows(slopes.centers, k, 1);
@@ -105,7 +112,8 @@ surf_status train_radial_units(training *job, const row_source *rows, design *pl
     const size_t count = plan->centers.rows;
     const size_t inputs = job->base.info.inputs;
     const size_t size = point_size(count, inputs);
-    const unit_training how = {size, size + count, 2 * (round_up(count, PANEL) + inputs), place, add_rows, finish};
+    const unit_training how = {size,  size + count, 2 * (round_up(count, PANEL) + inputs),
+                               place, add_rows,     finish};
     double *point = NEW(&job->memory, double, size);
     if (point == NULL)
         return out_of_memory(job->error);

@@ -53,7 +53,8 @@ surf_status build_network(const training *job, const design *plan, surf_matrix t
     draft.info.report.refined = plan->refined;
     for (size_t i = 0; i < MOST_RADIAL_LAYERS && plan->layers[i].kernel != SURF_KERNEL_AUTO; ++i) {
         const layer_design *part = &plan->layers[i];
-        const double shape[] = {part->epsilon, kernel_power(part->kernel, job->options.power, z_columns(&draft))};
+        const double shape[] = {part->epsilon,
+                                kernel_power(part->kernel, job->options.power, z_columns(&draft))};
         layer *units = add_layer(&draft, &radial_layers[job->options.network]);
         units->choices[RADIAL_KERNEL] = part->kernel;
         units->choices[RADIAL_DISTANCE] = part->distance;

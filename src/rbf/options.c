@@ -70,12 +70,20 @@ static surf_status check_method(const surf_rbf_options *options, surf_error *err
 
 static surf_status check_learning(const surf_rbf_options *options, surf_error *error) {
     const bool manhattan = options->distance == SURF_DISTANCE_MANHATTAN;
-    if (options->refine > SURF_REFINE_ALL || options->distance > SURF_DISTANCE_MANHATTAN || options->effort > SURF_EFFORT_THOROUGH)
-        return FAIL(error, SURF_BAD_ARGUMENT, "--refine, --distance or --effort is not one of its choices.");
+    if (options->refine > SURF_REFINE_ALL || options->distance > SURF_DISTANCE_MANHATTAN ||
+        options->effort > SURF_EFFORT_THOROUGH)
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--refine, --distance or --effort is not one of its choices.");
     if (options->smooth && (manhattan || has_cusp(options->kernel)))
-        return FAIL(error, SURF_BAD_ARGUMENT, "--smooth rules out the cusps of --distance manhattan, matern12 and linear.");
-    if (options->refine == SURF_REFINE_ALL && (manhattan || options->network != SURF_NETWORK_PLAIN || options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing) || !isnan(options->goal)))
-        return FAIL(error, SURF_BAD_ARGUMENT, "--refine all moves a fixed number of plain, Euclidean units; use --refine metric with these options.");
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--smooth rules out the cusps of --distance manhattan, matern12 and linear.");
+    if (options->refine == SURF_REFINE_ALL &&
+        (manhattan || options->network != SURF_NETWORK_PLAIN ||
+         options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing) ||
+         !isnan(options->goal)))
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--refine all moves a fixed number of plain, Euclidean units; use --refine "
+                    "metric with these options.");
     return SURF_OK;
 }
 

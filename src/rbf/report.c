@@ -34,8 +34,8 @@ static surf_status tally_model(const training *job, const surf_model *model, row
     return SURF_OK;
 }
 
-surf_status complete_report(const training *job, const design *plan, const held_out *left_out, bool stands_for_all,
-                            arena *scratch, surf_model *model) {
+surf_status complete_report(const training *job, const design *plan, const held_out *left_out,
+                            bool stands_for_all, arena *scratch, surf_model *model) {
     surf_report *report = &model->info.report;
     const size_t targets = model->info.targets;
     const bool exact = !isnan(report->smoothing);
@@ -57,8 +57,8 @@ surf_status complete_report(const training *job, const design *plan, const held_
         const double on_all = train.squares[j] / train.weight;
         /* What leaving out adds on the sample is a steadier guide than the sample's own error. */
         const double added = held.squares[j] / held.weight - fitted.squares[j] / fitted.weight;
-        errors[j] = sqrt(stands_for_all ? on_all + fmax(added, 0) : held.squares[j] / held.weight) * optimism /
-                    job->target_factor[j];
+        errors[j] = sqrt(stands_for_all ? on_all + fmax(added, 0) : held.squares[j] / held.weight) *
+                    optimism / job->target_factor[j];
         report->train_rmse =
             hypot(report->train_rmse, sqrt(on_all / (double)targets) / job->target_factor[j]);
         report->validation_rmse = hypot(report->validation_rmse, errors[j] / sqrt((double)targets));

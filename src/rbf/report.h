@@ -6,8 +6,8 @@
 #include "rbf/training.h"
 
 /* `stands_for_all` says that the held-out rows are a sample of the rows, each left out in turn. */
-surf_status complete_report(const training *job, const design *plan, const held_out *left_out, bool stands_for_all,
-                            arena *scratch, surf_model *model);
+surf_status complete_report(const training *job, const design *plan, const held_out *left_out,
+                            bool stands_for_all, arena *scratch, surf_model *model);
 
 /* Sets the sharpness of the probabilities, the accuracies and the confusion table. */
 surf_status calibrate_classes(const training *job, const held_out *left_out, arena *scratch,

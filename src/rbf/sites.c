@@ -112,7 +112,11 @@ surf_status merge_sites(training *job, row_block rows, bool explain, arena *memo
     job->repeat_variance = 0;
     for (size_t i = 0; i < count && distinct < count; ++i)
         for (size_t j = 0; j < means.columns; ++j)
-            job->repeat_variance += pow((matrix_row(rows.y, i)[j] - output_row(means, leaders[i])[j]) * job->target_factor[j], 2) / (double)((count - distinct) * means.columns);
+            job->repeat_variance +=
+                pow((matrix_row(rows.y, i)[j] - output_row(means, leaders[i])[j]) *
+                        job->target_factor[j],
+                    2) /
+                (double)((count - distinct) * means.columns);
     *sites = pick_rows((row_block){rows.x, matrix_of(means), matrix_of(weights), rows.groups}, kept,
                        distinct, memory);
     return memory->failed ? out_of_memory(job->error) : SURF_OK;

@@ -152,7 +152,8 @@ static size_t weights_a_center(const training *job) {
 
 static surf_status grow(tuning *search) {
     training *job = search->job;
-    const size_t most = job->options.effort == SURF_EFFORT_QUICK ? MOST_CENTERS / CENTER_GROWTH : MOST_CENTERS;
+    const size_t most =
+        job->options.effort == SURF_EFFORT_QUICK ? MOST_CENTERS / CENTER_GROWTH : MOST_CENTERS;
     for (size_t count = FIRST_CENTERS; count <= most; count *= CENTER_GROWTH) {
         const tuning before = *search;
         surf_matrix centers;
@@ -209,15 +210,18 @@ static void list_candidates(tuning *search, design learned) {
     if (learned.layers[1].kernel != SURF_KERNEL_AUTO && isnan(options->epsilon))
         search->candidates[search->count++].plan = learned;
     design plain = learned;
-    if (learned.layers[1].kernel != SURF_KERNEL_AUTO || (learned.layers->distance == SURF_DISTANCE_MANHATTAN) != manhattan) {
+    if (learned.layers[1].kernel != SURF_KERNEL_AUTO ||
+        (learned.layers->distance == SURF_DISTANCE_MANHATTAN) != manhattan) {
         memset(plain.layers, 0, sizeof plain.layers);
         plain.warps = (surf_warps){0};
     }
     plain.layers->distance = manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
-    plain.layers->epsilon = isnan(options->epsilon) && !width_is_open(options) ? 1 : options->epsilon;
+    plain.layers->epsilon =
+        isnan(options->epsilon) && !width_is_open(options) ? 1 : options->epsilon;
     for (size_t i = 0; i < (kernel_is_open ? COUNT_OF(usual_kernels) : 1); ++i) {
         plain.layers->kernel = kernel_is_open ? usual_kernels[i] : options->kernel;
-        if (!kernel_is_open || (stays_definite(plain.layers->kernel, plain.layers->distance) && !(options->smooth && has_cusp(plain.layers->kernel))))
+        if (!kernel_is_open || (stays_definite(plain.layers->kernel, plain.layers->distance) &&
+                                !(options->smooth && has_cusp(plain.layers->kernel))))
             search->candidates[search->count++].plan = plain;
     }
 }

@@ -38,6 +38,11 @@ def reference_fit():
     theirs, network = best_of(lambda: peers.fit_file(path, 512, EPSILON**2, 1e-8))
     notes = f"{errors('512.surf', network, EPSILON**2, 8)}; {ours.megabytes:.0f} MB"
     speed("Reference fit, whole command", ours.seconds, "polars, faiss, NumPy", theirs, notes)
+    default = command("rbf-fit", path, "-o", "default.surf", budget=0)
+    x, y = friedman(20_000, 8, 1, noise=0)
+    error = rmse(predictions("default.surf", save("new.csv", x)), y)
+    notes = f"RMSE {error:.2g} against the noise-free function"
+    speed("The same data with no options", default.seconds, "that reference fit", theirs, notes)
     return network
 
 

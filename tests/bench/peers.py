@@ -6,8 +6,12 @@ import polars as pl
 import scipy.linalg
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
 
 
 def faiss_centers(x, count):
@@ -90,3 +94,21 @@ def rbf_pipeline(x, y):
     ]
     line, gamma = max(fits, key=lambda fit: fit[0].best_score_)
     return lambda new: line.predict(rbf_kernel((new - mean) / spread, centers, gamma=gamma))
+
+
+def gaussian_process(x, y):
+    """Matern 3/2 with a length for each input, tuned on 1,000 rows. Returns its predictor."""
+    mean, spread = x.mean(axis=0), x.std(axis=0)
+    z = (x - mean) / spread
+    kernel = ConstantKernel() * Matern(np.ones(z.shape[1]), nu=1.5) + WhiteKernel(0.1)
+    some = np.random.default_rng(0).permutation(len(z))[:1000]
+    process = GaussianProcessRegressor(kernel, normalize_y=True).fit(z[some], y[some])
+    if len(z) > len(some):
+        process = GaussianProcessRegressor(process.kernel_, optimizer=None, normalize_y=True)
+        process.fit(z, y)
+    return lambda new: process.predict((new - mean) / spread)
+
+
+def support_vectors(x, y):
+    grid = {"C": [1, 10, 100], "gamma": np.array([0.3, 1, 3]) / (x.shape[1] * x.var())}
+    return GridSearchCV(SVC(), grid, cv=5).fit(x, y)

@@ -1,6 +1,44 @@
 #include "support/networks.h"
 
-/* The formula of docs/models.md, from the public parts alone. */
+/* The formulas of docs/models.md, from the public parts alone. */
+static double warped(const surf_warps *warps, size_t index, const double *x) {
+    const double at = x[(size_t)warps->inputs.values[index]];
+    const double *knots = matrix_row(warps->knots, index);
+    const double *values = matrix_row(warps->values, index);
+    const double *slopes = matrix_row(warps->slopes, index);
+    size_t k = 0;
+    while (k + 1 < warps->knots.columns && knots[k + 1] <= at)
+        ++k;
+    if (at < knots[0] || k + 1 == warps->knots.columns)
+        return values[k] + slopes[k] * (at - knots[k]);
+    const double length = knots[k + 1] - knots[k];
+    const double t = (at - knots[k]) / length;
+    return (1 - t) * (1 - t) * ((1 + 2 * t) * values[k] + t * length * slopes[k]) +
+           t * t * ((3 - 2 * t) * values[k + 1] - (1 - t) * length * slopes[k + 1]);
+}
+
+static double distance_between(const surf_model_info *info, const surf_layer *layer,
+                               const double *x, const double *center) {
+    double gaps[16];
+    size_t count = 0;
+    for (size_t f = 0; f < info->inputs + info->warps.inputs.rows; ++f) {
+        const double gap = f < info->inputs ? (x[f] - center[f]) * info->factor[f]
+                                            : warped(&info->warps, f - info->inputs, x) -
+                                                  warped(&info->warps, f - info->inputs, center);
+        const double scale = layer->scales.rows > 0 ? layer->scales.values[f] : 1;
+        if (scale != 0)
+            gaps[count++] = gap * scale;
+    }
+    double r = 0;
+    for (size_t f = 0; f < count; ++f) {
+        const double gap = layer->mixing.rows > 0
+                               ? inner_product(matrix_row(layer->mixing, f), gaps, count)
+                               : gaps[f];
+        r = layer->distance == SURF_DISTANCE_MANHATTAN ? r + fabs(gap) : hypot(r, gap);
+    }
+    return r;
+}
+
 static double unit_value(const surf_model_info *info, const surf_layer *layer, size_t unit,
                          const double *x) {
     double value = 1;
@@ -11,9 +49,7 @@ static double unit_value(const surf_model_info *info, const surf_layer *layer, s
     }
     if (layer->terms.rows > 0)
         return value;
-    double r = 0;
-    for (size_t d = 0; d < info->inputs; ++d)
-        r = hypot(r, (x[d] - matrix_row(info->centers, unit)[d]) * info->factor[d]);
+    const double r = distance_between(info, layer, x, matrix_row(info->centers, unit));
     return kernel_formula(layer->kernel, layer->epsilon * r, layer->power);
 }
 
@@ -46,6 +82,22 @@ TEST(the_manual_formula_gives_the_prediction) {
                 assert_near(output_row(y, i)[j], by_formula(model, output_row(x, i), j), 1e-11);
         surf_model_free(model);
     }
+}
+
+TEST(it_gives_that_of_a_learned_distance_too) {
+    const samples data = smooth_samples(250, 3, 1, 0.02);
+    for (size_t i = 0; i < data.x.rows; ++i) {
+        double *x = output_row(data.x, i);
+        data.y.values[i] += x[2] > 0.5;
+        x[0] = exp(4 * x[0]);
+    }
+    surf_model *model = fit(sample_range(data, 0, 200), NULL);
+    require(surf_model_describe(model)->warps.inputs.rows > 0 &&
+            surf_model_describe(model)->layers > 2);
+    const surf_output y = predict(model, data.x);
+    for (size_t i = 0; i < y.rows; ++i)
+        assert_near(y.values[i], by_formula(model, output_row(data.x, i), 0), 1e-8);
+    surf_model_free(model);
 }
 
 TEST(one_row_gives_the_same_bits_as_a_batch) {
@@ -85,6 +137,7 @@ TEST(scores_skip_missing_rows) {
 }
 
 RUN_TESTS(CASE(the_manual_formula_gives_the_prediction),
+          CASE(it_gives_that_of_a_learned_distance_too),
           CASE(one_row_gives_the_same_bits_as_a_batch),
           CASE(a_bad_row_is_missing_alone_and_a_bad_size_is_an_error),
           CASE(scores_skip_missing_rows))

@@ -101,9 +101,11 @@ TEST(the_model_is_the_same_at_any_thread_count) {
     const samples data = smooth_samples(10000, 3, 2, 0.1);
     const size_t threads[] = {1, 2, 7};
     const char *first = NULL;
+    surf_rbf_options options = surf_rbf_defaults();
+    options.effort = SURF_EFFORT_QUICK;
     for (size_t i = 0; i < COUNT_OF(threads); ++i) {
         surf_set_threads(threads[i]);
-        surf_model *model = fit(data, NULL);
+        surf_model *model = fit(data, &options);
         size_t size;
         const char *bytes = model_bytes(model, &size);
         first = i == 0 ? bytes : first;

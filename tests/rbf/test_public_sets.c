@@ -33,11 +33,16 @@ static double mean_error(const char *name) {
     return sum / SPLITS;
 }
 
-/* The figures are those of scikit-learn's KMeans, rbf_kernel and RidgeCV. */
-TEST(it_is_within_5_percent_of_the_textbook_pipeline) {
-    assert_at_most(mean_error("yacht"), 1.05 * 0.672);
-    assert_at_most(mean_error("energy"), 1.05 * 0.540);
-    assert_at_most(mean_error("concrete"), 1.05 * 5.72);
+/* The figures are the best of a Gaussian process, CatBoost and three other peers. */
+TEST(it_beats_the_best_peer) {
+    assert_at_most(mean_error("yacht"), 0.372);
+    assert_at_most(mean_error("energy"), 0.328);
 }
 
-RUN_TESTS(CASE(it_is_within_5_percent_of_the_textbook_pipeline))
+TEST(it_maps_the_swiss_rainfall) {
+    const samples stations = public_samples("scattered/sic97_train.csv");
+    const samples others = public_samples("scattered/sic97_test.csv");
+    assert_at_most(rms_gap(fit_and_predict(stations, NULL, others.x), others.y), 60);
+}
+
+RUN_TESTS(CASE(it_beats_the_best_peer), CASE(it_maps_the_swiss_rainfall))

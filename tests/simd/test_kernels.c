@@ -16,7 +16,8 @@ TEST(the_inlined_exp_and_log_agree_with_libm) {
     for (size_t i = 0; i < COUNT; ++i)
         squares[i] = i % 2 == 0 ? uniform(0, 340) : exp(uniform(-40, 1));
     const double *exps = apply((radial_shape){SURF_KERNEL_GAUSSIAN, 1, 0, 0, false}, squares);
-    const double *logs = apply((radial_shape){SURF_KERNEL_THIN_PLATE_SPLINE, 1, 0, 0, false}, squares);
+    const double *logs =
+        apply((radial_shape){SURF_KERNEL_THIN_PLATE_SPLINE, 1, 0, 0, false}, squares);
     for (size_t i = 0; i < COUNT; ++i) {
         assert_near(exps[i] / exp(-squares[i]), 1, 2 * DBL_EPSILON);
         assert_near(logs[i] / (0.5 * squares[i] * log(squares[i])), 1, 3 * DBL_EPSILON);

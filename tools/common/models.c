@@ -52,8 +52,11 @@ static void report_learned(report *entries, const surf_model *model) {
         return;
     const char **texts = allocate(info->layers + info->inputs, sizeof *texts);
     size_t count = 0;
-    for (surf_layer layer; surf_model_layer(model, count, &layer), layer.kernel != SURF_KERNEL_AUTO;)
-        texts[count++] = format_text("%s %s%s", surf_distance_names()[layer.distance], surf_kernel_names()[layer.kernel], layer.mixing.rows > 0 ? " of mixed inputs" : "");
+    for (surf_layer layer;
+         surf_model_layer(model, count, &layer), layer.kernel != SURF_KERNEL_AUTO;)
+        texts[count++] = format_text("%s %s%s", surf_distance_names()[layer.distance],
+                                     surf_kernel_names()[layer.kernel],
+                                     layer.mixing.rows > 0 ? " of mixed inputs" : "");
     report_texts(entries, "layers", texts, count);
     const surf_matrix warped = info->warps.inputs;
     for (size_t w = 0; w < warped.rows && w < info->inputs; ++w)
@@ -93,8 +96,9 @@ static void report_confusion(report *entries, const surf_variable *target, surf_
     for (size_t truth = 0; truth < counts.rows; ++truth) {
         report *row = report_group(table, target->categories[truth]);
         for (size_t guess = 0; guess < counts.columns; ++guess)
-            report_count(row, target->categories[guess],
-                         (size_t)fmin(fmax(counts.values[truth * counts.columns + guess] + 0.5, 0), 1e18));
+            report_count(
+                row, target->categories[guess],
+                (size_t)fmin(fmax(counts.values[truth * counts.columns + guess] + 0.5, 0), 1e18));
     }
 }
 

@@ -16,7 +16,8 @@ void column_importance(const process *prior, size_t columns, double *importance)
 }
 
 /* Sets how much each input's factor grows. */
-static void find_stretches(size_t inputs, const surf_warps *warps, const double *importance, double *stretches) {
+static void find_stretches(size_t inputs, const surf_warps *warps, const double *importance,
+                           double *stretches) {
     memcpy(stretches, importance, inputs * sizeof *stretches);
     for (size_t w = 0; w < warps->inputs.rows; ++w) {
         double *stretch = &stretches[(size_t)warps->inputs.values[w]];
@@ -33,7 +34,8 @@ static surf_matrix rows_listed(surf_matrix all, const size_t *rows, size_t count
     return pick_rows((row_block){.x = all}, rows, count, memory).x;
 }
 
-static layer_design layer_of(const term *part, const size_t *places, const double *stretches, surf_output scales, arena *memory) {
+static layer_design layer_of(const term *part, const size_t *places, const double *stretches,
+                             surf_output scales, arena *memory) {
     const metric *space = &part->space;
     double largest = 0;
     for (size_t f = 0; f < space->count; ++f) {
@@ -46,10 +48,16 @@ static layer_design layer_of(const term *part, const size_t *places, const doubl
         scales.values[f] /= largest;
         all_equal &= scales.values[f] > 1 - 1e-9;
     }
-    return (layer_design){part->kernel, part->distance, largest, part->amplitude, all_equal ? (surf_matrix){0} : matrix_of(scales), matrix_of(new_copy(memory, matrix_of(space->mixing)))};
+    return (layer_design){part->kernel,
+                          part->distance,
+                          largest,
+                          part->amplitude,
+                          all_equal ? (surf_matrix){0} : matrix_of(scales),
+                          matrix_of(new_copy(memory, matrix_of(space->mixing)))};
 }
 
-surf_status adopt_process(training *job, const process *prior, const surf_warps *warps, design *plan) {
+surf_status adopt_process(training *job, const process *prior, const surf_warps *warps,
+                          design *plan) {
     arena *memory = &job->memory;
     surf_model_info *info = &job->base.info;
     const size_t columns = info->inputs + warps->inputs.rows;
@@ -75,9 +83,13 @@ surf_status adopt_process(training *job, const process *prior, const surf_warps 
         if (importance[f] > 0)
             used[count++] = f - info->inputs;
     }
-    plan->warps = (surf_warps){rows_listed(warps->inputs, used, count, memory), rows_listed(warps->knots, used, count, memory), rows_listed(warps->values, used, count, memory), rows_listed(warps->slopes, used, count, memory)};
+    plan->warps = (surf_warps){rows_listed(warps->inputs, used, count, memory),
+                               rows_listed(warps->knots, used, count, memory),
+                               rows_listed(warps->values, used, count, memory),
+                               rows_listed(warps->slopes, used, count, memory)};
     for (size_t t = 0; t < prior->count; ++t)
-        plan->layers[t] = layer_of(&prior->terms[t], places, stretches, output_block(scales, t, 1, 0, info->inputs + count), memory);
+        plan->layers[t] = layer_of(&prior->terms[t], places, stretches,
+                                   output_block(scales, t, 1, 0, info->inputs + count), memory);
     plan->layers->amplitude = 0;
     return memory->failed ? out_of_memory(job->error) : SURF_OK;
 }

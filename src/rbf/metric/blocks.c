@@ -10,7 +10,8 @@ typedef struct keyed_row {
     size_t row;
 } keyed_row;
 
-static size_t widest_column(surf_matrix z, const keyed_row *rows, size_t count, const double *importance) {
+static size_t widest_column(surf_matrix z, const keyed_row *rows, size_t count,
+                            const double *importance) {
     size_t widest = 0;
     double most = 0;
     for (size_t f = 0; f < z.columns; ++f) {
@@ -28,11 +29,14 @@ static size_t widest_column(surf_matrix z, const keyed_row *rows, size_t count, 
 }
 
 /* Narrows the range of rows to one of `parts` equal parts. */
-static keyed_row *find_part(surf_matrix z, const double *importance, keyed_row *rows, size_t *count, size_t parts, size_t part) {
+static keyed_row *find_part(surf_matrix z, const double *importance, keyed_row *rows, size_t *count,
+                            size_t parts, size_t part) {
     while (parts > 1) {
         const size_t column = importance != NULL ? widest_column(z, rows, *count, importance) : 0;
         for (size_t i = 0; i < *count; ++i)
-            rows[i].key = importance == NULL ? random_uniform(0, rows[i].row) : matrix_row(z, rows[i].row)[column] + 1e-9 * random_uniform(0, rows[i].row);
+            rows[i].key = importance == NULL ? random_uniform(0, rows[i].row)
+                                             : matrix_row(z, rows[i].row)[column] +
+                                                   1e-9 * random_uniform(0, rows[i].row);
         qsort(rows, *count, sizeof *rows, compare_doubles);
         const size_t lower_parts = parts / 2;
         const size_t lower = *count * lower_parts / parts;
@@ -45,7 +49,8 @@ static keyed_row *find_part(surf_matrix z, const double *importance, keyed_row *
     return rows;
 }
 
-surf_status cut_blocks(row_block rows, size_t size, size_t count, const double *importance, arena *memory, blocks *result) {
+surf_status cut_blocks(row_block rows, size_t size, size_t count, const double *importance,
+                       arena *memory, blocks *result) {
     const size_t parts = blocks_of(rows.x.rows, size);
     keyed_row *order = NEW(memory, keyed_row, rows.x.rows);
     size_t *chosen = NEW(memory, size_t, size + 1);
@@ -54,7 +59,8 @@ surf_status cut_blocks(row_block rows, size_t size, size_t count, const double *
     count = lesser(count, parts);
     for (size_t b = 0; b < count && !memory->failed; ++b) {
         size_t found = rows.x.rows;
-        const keyed_row *part = find_part(rows.x, importance, order, &found, parts, (2 * b + 1) * parts / (2 * count));
+        const keyed_row *part =
+            find_part(rows.x, importance, order, &found, parts, (2 * b + 1) * parts / (2 * count));
         found = lesser(found, size + 1);
         for (size_t i = 0; i < found; ++i)
             chosen[i] = part[i].row;

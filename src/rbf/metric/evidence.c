@@ -1,6 +1,6 @@
 /* With P the inverse covariance, blind to a constant, a = P y and Q the sum of y'a, the loss on M
- * free rows of T targets is (T / 2) (M ln Q + the log determinants). Its derivative by the covariance
- * is G = (T / 2) (P - (M / Q) a a'). */
+ * free rows of T targets is (T / 2) (M ln Q + the log determinants). Its derivative by the
+ * covariance is G = (T / 2) (P - (M / Q) a a'). */
 #include "core/error.h"
 #include "core/parallel.h"
 #include "linalg/linalg.h"
@@ -38,10 +38,10 @@ surf_status prepare_blocks(blocks *all, arena *memory) {
         state->pulls = new_matrix(memory, count, rows.y.columns);
         state->spread_pulls = new_matrix(memory, count, rows.y.columns);
         state->sums = NEW(memory, double, count);
-        state->by_amplitudes = NEW(memory, double, MOST_TERMS * count);
+        state->by_amplitudes = NEW(memory, double, MOST_TERMS *count);
         for (size_t t = 0; t < MOST_TERMS; ++t) {
-            state->points[t] = NEW(memory, double, count * rows.x.columns);
-            state->packed[t] = NEW(memory, double, padded * rows.x.columns);
+            state->points[t] = NEW(memory, double, count *rows.x.columns);
+            state->packed[t] = NEW(memory, double, padded *rows.x.columns);
             state->by_points[t] = new_matrix(memory, count, rows.x.columns);
         }
     }
@@ -64,9 +64,11 @@ static void fill_covariance(void *context, size_t tile, size_t worker) {
     sums.columns = round_up(sums.columns, PANEL);
     clear_matrix(sums);
     for (size_t t = 0; t < job->prior->count; ++t)
-        radial_add_values(&state->units[t], job->prior->terms[t].amplitude, tile_points(state, t, tile), first, sums);
+        radial_add_values(&state->units[t], job->prior->terms[t].amplitude,
+                          tile_points(state, t, tile), first, sums);
     for (size_t i = 0; i < sums.rows; ++i)
-        output_row(sums, i)[i] += job->prior->noise / row_weight(job->all->each[job->block], first + i);
+        output_row(sums, i)[i] +=
+            job->prior->noise / row_weight(job->all->each[job->block], first + i);
 }
 
 static void for_each_tile(const judgement *job, size_t block, parallel_work *work) {
@@ -74,7 +76,8 @@ static void for_each_tile(const judgement *job, size_t block, parallel_work *wor
     const size_t tiles = blocks_of(rows, TILE_ROWS);
     judgement own = *job;
     own.block = block;
-    parallel_run((parallel_loop){tiles, parallel_workers(tiles, 100 * (double)(rows * rows)), work, NULL, &own});
+    parallel_run((parallel_loop){tiles, parallel_workers(tiles, 100 * (double)(rows * rows)), work,
+                                 NULL, &own});
 }
 
 static void hide_constant(block_state *state) {
@@ -84,7 +87,8 @@ static void hide_constant(block_state *state) {
     const double total = sum_of(state->sums, count);
     state->log_determinant += log(total);
     for (size_t i = 0; i < count; ++i)
-        simd()->add_multiple(output_row(state->inverse, i), -state->sums[i] / total, state->sums, count);
+        simd()->add_multiple(output_row(state->inverse, i), -state->sums[i] / total, state->sums,
+                             count);
 }
 
 static void invert_block(void *context, size_t block, size_t worker) {
@@ -94,9 +98,11 @@ static void invert_block(void *context, size_t block, size_t worker) {
     block_state *state = &job->all->states[block];
     for (size_t t = 0; t < job->prior->count; ++t) {
         const term *part = &job->prior->terms[t];
-        state->units[t] = (radial){.shape = {part->kernel, 1, 0, 0, part->distance == SURF_DISTANCE_MANHATTAN},
-                                   .count = rows.x.rows,
-                                   .centers = pack_points(metric_points(&part->space, rows.x, state->points[t]), state->packed[t])};
+        state->units[t] =
+            (radial){.shape = {part->kernel, 1, 0, 0, part->distance == SURF_DISTANCE_MANHATTAN},
+                     .count = rows.x.rows,
+                     .centers = pack_points(metric_points(&part->space, rows.x, state->points[t]),
+                                            state->packed[t])};
     }
     for_each_tile(job, block, fill_covariance);
     state->log_determinant = INFINITY;
@@ -111,11 +117,13 @@ static void invert_block(void *context, size_t block, size_t worker) {
     for (size_t i = 0; i < rows.x.rows; ++i) {
         const double *weights = output_row(state->weights, i);
         state->quadratic += inner_product(weights, matrix_row(rows.y, i), rows.y.columns);
-        state->squares += row_weight(rows, i) * sum_of_squares(weights, rows.y.columns) / pow(output_row(state->inverse, i)[i], 2);
+        state->squares += row_weight(rows, i) * sum_of_squares(weights, rows.y.columns) /
+                          pow(output_row(state->inverse, i)[i], 2);
         double *guess = output_row(state->pulls, i);
         for (size_t j = 0; j < rows.y.columns; ++j)
             guess[j] = matrix_row(rows.y, i)[j] - weights[j] / output_row(state->inverse, i)[i];
-        state->mistakes += surf_likeliest_class(guess, rows.y.columns) != surf_likeliest_class(matrix_row(rows.y, i), rows.y.columns);
+        state->mistakes += surf_likeliest_class(guess, rows.y.columns) !=
+                           surf_likeliest_class(matrix_row(rows.y, i), rows.y.columns);
     }
 }
 
@@ -137,13 +145,17 @@ static void differentiate_tile(void *context, size_t tile, size_t worker) {
             for (size_t first = 0; t > 0 && first < squares.columns; first += TILE_UNITS) {
                 double values[TILE_UNITS];
                 const size_t count = lesser(TILE_UNITS, squares.columns - first);
-                radial_values(units, 0, first, memcpy(values, output_row(squares, i) + first, count * sizeof *values), count);
+                radial_values(
+                    units, 0, first,
+                    memcpy(values, output_row(squares, i) + first, count * sizeof *values), count);
                 *by_amplitude += inner_product(values, g + first, count);
             }
             radial_slopes(units, 0, 0, output_row(squares, i), squares.columns);
             simd()->multiply(output_row(squares, i), g, squares.columns);
-            double *gradient = memset(output_row(state->by_points[t], row), 0, points.columns * sizeof(double));
-            radial_add_gradient(units, matrix_row(points, i), 0, output_row(squares, i), squares.columns, gradient);
+            double *gradient =
+                memset(output_row(state->by_points[t], row), 0, points.columns * sizeof(double));
+            radial_add_gradient(units, matrix_row(points, i), 0, output_row(squares, i),
+                                squares.columns, gradient);
         }
     }
 }
@@ -161,11 +173,14 @@ static void differentiate_errors(block_state *state, row_block rows, double fact
         for (size_t k = 0; k < a.rows; ++k)
             output_row(state->room, i)[k] = root * output_row(state->inverse, i)[k];
     }
-    linalg_multiply(1, matrix_of(state->inverse), AS_IS, matrix_of(state->pulls), AS_IS, 0, state->spread_pulls);
+    linalg_multiply(1, matrix_of(state->inverse), AS_IS, matrix_of(state->pulls), AS_IS, 0,
+                    state->spread_pulls);
     linalg_gram(2 * factor, matrix_of(state->room), 0, state->inverse);
     mirror_upper(state->inverse);
-    linalg_multiply(-factor, matrix_of(state->spread_pulls), AS_IS, a, TRANSPOSED, 1, state->inverse);
-    linalg_multiply(-factor, a, AS_IS, matrix_of(state->spread_pulls), TRANSPOSED, 1, state->inverse);
+    linalg_multiply(-factor, matrix_of(state->spread_pulls), AS_IS, a, TRANSPOSED, 1,
+                    state->inverse);
+    linalg_multiply(-factor, a, AS_IS, matrix_of(state->spread_pulls), TRANSPOSED, 1,
+                    state->inverse);
 }
 
 static void differentiate_block(void *context, size_t block, size_t worker) {
@@ -174,9 +189,11 @@ static void differentiate_block(void *context, size_t block, size_t worker) {
     block_state *state = &job->all->states[block];
     const double half = job->all->targets / 2;
     if (job->all->by_error)
-        differentiate_errors(state, job->all->each[block], 0.5 / job->prior->error / job->all->targets);
+        differentiate_errors(state, job->all->each[block],
+                             0.5 / job->prior->error / job->all->targets);
     else
-        linalg_multiply(-half * job->surprise, matrix_of(state->weights), AS_IS, matrix_of(state->weights), TRANSPOSED, half, state->inverse);
+        linalg_multiply(-half * job->surprise, matrix_of(state->weights), AS_IS,
+                        matrix_of(state->weights), TRANSPOSED, half, state->inverse);
     state->by_noise = 0;
     for (size_t i = 0; i < state->inverse.rows; ++i)
         state->by_noise += output_row(state->inverse, i)[i] / row_weight(job->all->each[block], i);
@@ -184,15 +201,19 @@ static void differentiate_block(void *context, size_t block, size_t worker) {
 }
 
 /* A point appears in a row and in a column of the covariance, hence the 2. */
-static void add_slopes(const block_state *state, surf_matrix z, size_t t, const term *part, term *slopes) {
+static void add_slopes(const block_state *state, surf_matrix z, size_t t, const term *part,
+                       term *slopes) {
     slopes->amplitude += part->amplitude * sum_of(state->by_amplitudes + t * z.rows, z.rows);
     for (size_t i = 0; i < z.rows; ++i)
-        metric_add_slopes(&part->space, matrix_row(z, i), 2 * part->amplitude, output_row(state->by_points[t], i), &slopes->space);
+        metric_add_slopes(&part->space, matrix_row(z, i), 2 * part->amplitude,
+                          output_row(state->by_points[t], i), &slopes->space);
 }
 
 void judge(const blocks *all, process *prior, process *slopes) {
     judgement job = {all, prior, 0, 0};
-    parallel_loop loop = {all->count, parallel_workers(all->count, 100 * (double)(all->rows * all->rows)), invert_block, NULL, &job};
+    parallel_loop loop = {all->count,
+                          parallel_workers(all->count, 100 * (double)(all->rows * all->rows)),
+                          invert_block, NULL, &job};
     parallel_run(loop);
     double quadratic = 1e-30;
     double determinants = 0;

@@ -3,19 +3,16 @@
 #include "core/vector3.h"
 #include "optim/minimize.h"
 #include "rbf/metric/process.h"
-#include <stdlib.h>
-double knob(const char *name, double usual);
-double knob(const char *name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
 
 /* Below this, rounding would spoil the likelihood. */
 static const double least_noise = 1e-10;
 
 /* Weak priors: the deviation of a log scale from its term's mean, and of an entry of the mixing. */
-#define scale_spread knob("SS", 3)
-#define mixing_spread knob("MS", 0.5)
+static const double scale_spread = 3;
+static const double mixing_spread = 0.5;
 
 /* In nats: smaller gains are not worth more steps. */
-#define least_gain knob("LG", 0.3)
+static const double least_gain = 0.3;
 
 process copy_process(const process *prior, arena *memory) {
     process copy = *prior;
@@ -83,7 +80,8 @@ static double add_prior(const term *part, bool tied, term *slopes) {
         slopes->space.scales[f] = tied ? mean_slope : slopes->space.scales[f] + gap / scale_spread;
     }
     for (size_t i = 0; i < space->mixing.rows * space->mixing.columns; ++i) {
-        const double gap = i % (space->count + 1) != 0 ? space->mixing.values[i] / mixing_spread : 0;
+        const double gap =
+            i % (space->count + 1) != 0 ? space->mixing.values[i] / mixing_spread : 0;
         cost += gap * gap / 2;
         slopes->space.mixing.values[i] += gap / mixing_spread;
     }
@@ -107,7 +105,13 @@ static surf_status evaluate(void *context, const double *point, double *value, d
 surf_status improve(const blocks *all, size_t evaluations, process *prior) {
     arena scratch = {0};
     const size_t room = 2 * count_freedoms(prior) + MOST_TERMS * all->each->x.columns;
-    ascent state = {all, prior, copy_process(prior, &scratch), NEW(&scratch, double *, room), NEW(&scratch, double *, room), 0, 0};
+    ascent state = {all,
+                    prior,
+                    copy_process(prior, &scratch),
+                    NEW(&scratch, double *, room),
+                    NEW(&scratch, double *, room),
+                    0,
+                    0};
     double *point = NEW(&scratch, double, room);
     surf_status status = scratch.failed ? out_of_memory(all->error) : SURF_OK;
     if (status == SURF_OK) {
@@ -116,7 +120,9 @@ surf_status improve(const blocks *all, size_t evaluations, process *prior) {
         prior->noise = larger(prior->noise - least_noise, least_noise / 10);
         for (size_t i = 0; i < state.total; ++i)
             point[i] = i < state.logarithms ? log(*state.numbers[i]) : *state.numbers[i];
-        status = minimize(&(objective){evaluate, &state, state.total, evaluations, least_gain, NULL}, point, NULL, all->error);
+        status =
+            minimize(&(objective){evaluate, &state, state.total, evaluations, least_gain, NULL},
+                     point, NULL, all->error);
         move_to(&state, point);
         judge(all, prior, NULL);
     }

@@ -1,5 +1,6 @@
 /* The distance is learned as the prior of a Gaussian process, by its marginal likelihood on blocks
- * of rows that are taken as independent. The weights, the mean and the variance are projected out. */
+ * of rows that are taken as independent. The weights, the mean and the variance are projected out.
+ */
 #ifndef RBF_METRIC_PROCESS_H
 #define RBF_METRIC_PROCESS_H
 
@@ -39,16 +40,17 @@ typedef struct blocks {
     surf_error *error;
 } blocks;
 
-/* Cuts `count` blocks of at most `size` rows out of `rows`: random ones; or, given the importance of
- * each column, neighbourhoods. */
-surf_status cut_blocks(row_block rows, size_t size, size_t count, const double *importance, arena *memory, blocks *result);
+/* Cuts `count` blocks of at most `size` rows out of `rows`: random ones; or, given the importance
+ * of each column, neighbourhoods. */
+surf_status cut_blocks(row_block rows, size_t size, size_t count, const double *importance,
+                       arena *memory, blocks *result);
 
 /* Makes room for judging on blocks that have been cut. */
 surf_status prepare_blocks(blocks *all, arena *memory);
 
 /* Sets how the process does; its loss is infinite if it cannot be factored. `slopes`, if not NULL,
- * is a process of the same shape, and gets the loss's derivatives by the mixing and by the logarithms
- * of the rest. */
+ * is a process of the same shape, and gets the loss's derivatives by the mixing and by the
+ * logarithms of the rest. */
 void judge(const blocks *all, process *prior, process *slopes);
 
 /* A deep copy. */
@@ -68,6 +70,7 @@ void column_importance(const process *prior, size_t columns, double *importance)
 
 /* Gives a design the process's layers and the warps that they use. Each input's scale goes into
  * the job's own transform, where k-means sees it too. */
-surf_status adopt_process(training *job, const process *prior, const surf_warps *warps, design *plan);
+surf_status adopt_process(training *job, const process *prior, const surf_warps *warps,
+                          design *plan);
 
 #endif

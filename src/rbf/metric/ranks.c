@@ -3,9 +3,8 @@
 #include "rbf/metric/process.h"
 
 #include <stdlib.h>
-double knob(const char *name, double usual);
 
-#define KNOTS ((size_t)knob("KN", 32))
+enum { KNOTS = 32 };
 
 /* A warp is made only if a line leaves this much of its variance. */
 static const double least_bend = 0.01;
@@ -47,8 +46,10 @@ static void set_slopes(size_t count, double *knots, double *ranks, double *slope
     const double average_run = (knots[count - 1] - knots[0]) / (ranks[count - 1] - ranks[0]);
     for (size_t k = 0; k < count; ++k) {
         const double before = k > 0 ? (knots[k] - knots[k - 1]) / (ranks[k] - ranks[k - 1]) : 0;
-        const double after = k + 1 < count ? (knots[k + 1] - knots[k]) / (ranks[k + 1] - ranks[k]) : 0;
-        slopes[k] = k == 0 || k + 1 == count ? 1 / fmax(before + after, average_run) : 2 / (before + after);
+        const double after =
+            k + 1 < count ? (knots[k + 1] - knots[k]) / (ranks[k + 1] - ranks[k]) : 0;
+        slopes[k] =
+            k == 0 || k + 1 == count ? 1 / fmax(before + after, average_run) : 2 / (before + after);
     }
     for (size_t k = count; k < KNOTS; ++k) {
         knots[k] = knots[count - 1];
@@ -69,13 +70,19 @@ surf_status rank_warps(const training *job, surf_matrix x, arena *memory, surf_w
     for (size_t d = 0; d < x.columns; ++d) {
         copy_matrix((surf_output){sorted, x.rows, 1, 1}, matrix_columns(x, d, 1));
         qsort(sorted, x.rows, sizeof *sorted, compare_doubles);
-        const size_t found = place_knots(sorted, x.rows, output_row(knots, count), output_row(ranks, count));
-        if (found < 3 || job->base.info.factor[d] == 0 || !bends(sorted, x.rows, job->base.info.summaries[d]))
+        const size_t found =
+            place_knots(sorted, x.rows, output_row(knots, count), output_row(ranks, count));
+        if (found < 3 || job->base.info.factor[d] == 0 ||
+            !bends(sorted, x.rows, job->base.info.summaries[d]))
             continue;
-        set_slopes(found, output_row(knots, count), output_row(ranks, count), output_row(slopes, count));
+        set_slopes(found, output_row(knots, count), output_row(ranks, count),
+                   output_row(slopes, count));
         if (all_finite(output_row(slopes, count), KNOTS))
             inputs[count++] = (double)d;
     }
-    *warps = (surf_warps){{inputs, count, 1, 1}, matrix_rows(matrix_of(knots), 0, count), matrix_rows(matrix_of(ranks), 0, count), matrix_rows(matrix_of(slopes), 0, count)};
+    *warps = (surf_warps){{inputs, count, 1, 1},
+                          matrix_rows(matrix_of(knots), 0, count),
+                          matrix_rows(matrix_of(ranks), 0, count),
+                          matrix_rows(matrix_of(slopes), 0, count)};
     return SURF_OK;
 }

@@ -6,9 +6,9 @@
 /* A tile of sums stays in registers: several rows by two vectors, or one row by a panel. */
 enum { TILE_ROWS = 4, TILE_VECTORS = 2 };
 
-ALWAYS_INLINE void distance_tile(bool manhattan, const double *points, size_t rows, const double *lanes,
-                                 size_t vectors, size_t dimensions, double *squared,
-                                 size_t stride) {
+ALWAYS_INLINE void distance_tile(bool manhattan, const double *points, size_t rows,
+                                 const double *lanes, size_t vectors, size_t dimensions,
+                                 double *squared, size_t stride) {
     vec sums[TILE_ROWS][PANEL / LANES];
     for (size_t i = 0; i < rows; ++i)
         for (size_t v = 0; v < vectors; ++v)
@@ -31,27 +31,29 @@ ALWAYS_INLINE void distance_tile(bool manhattan, const double *points, size_t ro
         }
 }
 
-ALWAYS_INLINE void distances(bool manhattan, const double *points, size_t rows, packed_points packed,
-                                double *squared, size_t stride) {
+ALWAYS_INLINE void distances(bool manhattan, const double *points, size_t rows,
+                             packed_points packed, double *squared, size_t stride) {
     const size_t dimensions = packed.dimensions;
     for (size_t k = 0; k < packed.count; k += PANEL) {
         const double *panel = packed.values + k * dimensions;
         size_t i = 0;
         for (; i + TILE_ROWS <= rows; i += TILE_ROWS)
             for (size_t lane = 0; lane < PANEL; lane += TILE_VECTORS * LANES)
-                distance_tile(manhattan, points + i * dimensions, TILE_ROWS, panel + lane, TILE_VECTORS,
-                              dimensions, squared + i * stride + k + lane, stride);
+                distance_tile(manhattan, points + i * dimensions, TILE_ROWS, panel + lane,
+                              TILE_VECTORS, dimensions, squared + i * stride + k + lane, stride);
         for (; i < rows; ++i)
             distance_tile(manhattan, points + i * dimensions, 1, panel, PANEL / LANES, dimensions,
                           squared + i * stride + k, stride);
     }
 }
 
-void VARIANT(squared_distances)(const double *points, size_t rows, packed_points packed, double *squared, size_t stride) {
+void VARIANT(squared_distances)(const double *points, size_t rows, packed_points packed,
+                                double *squared, size_t stride) {
     distances(false, points, rows, packed, squared, stride);
 }
 
-void VARIANT(squared_manhattan)(const double *points, size_t rows, packed_points packed, double *squared, size_t stride) {
+void VARIANT(squared_manhattan)(const double *points, size_t rows, packed_points packed,
+                                double *squared, size_t stride) {
     distances(true, points, rows, packed, squared, stride);
 }
 

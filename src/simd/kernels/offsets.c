@@ -17,8 +17,8 @@ ALWAYS_INLINE vec sign_of(vec x) {
     return vec_max(vec_min(x * vec_set(1e300), vec_set(1)), vec_set(-1));
 }
 
-ALWAYS_INLINE void add_differences(bool signs, const double *point, packed_points packed, const double *weights,
-                          double *sums) {
+ALWAYS_INLINE void add_differences(bool signs, const double *point, packed_points packed,
+                                   const double *weights, double *sums) {
     for (size_t d = 0; d < packed.dimensions; ++d) {
         const vec at = vec_set(point[d]);
         vec lanes[PANEL / LANES];
@@ -39,11 +39,13 @@ ALWAYS_INLINE void add_differences(bool signs, const double *point, packed_point
     }
 }
 
-void VARIANT(add_offsets)(const double *point, packed_points packed, const double *weights, double *sums) {
+void VARIANT(add_offsets)(const double *point, packed_points packed, const double *weights,
+                          double *sums) {
     add_differences(false, point, packed, weights, sums);
 }
 
-void VARIANT(add_signs)(const double *point, packed_points packed, const double *weights, double *sums) {
+void VARIANT(add_signs)(const double *point, packed_points packed, const double *weights,
+                        double *sums) {
     add_differences(true, point, packed, weights, sums);
 }
 

@@ -1,0 +1,180 @@
+#include "rbf/metric/trials.h"
+
+#include "core/error.h"
+#include "model/kernel.h"
+
+enum { MOST_MIXED = 24 };
+
+/* Akaike's criterion. */
+static double cost_of(const process *prior) {
+    return prior->loss + (double)count_freedoms(prior);
+}
+
+bool keep_better(process *best, process trial) {
+    const bool validates = trial.error < best->error;
+    const bool better =
+        cost_of(&trial) < cost_of(best) &&
+        (best->count == 0 || validates || count_freedoms(&trial) <= count_freedoms(best));
+    *best = better ? trial : *best;
+    return better;
+}
+
+static surf_status try_process(learner *self, process trial, size_t evaluations, process *best) {
+    TRY(self->memory.failed ? out_of_memory(self->job->error)
+                            : improve(&self->all, evaluations, &trial));
+    keep_better(best, trial);
+    return SURF_OK;
+}
+
+/* A term of one scale on the first columns. */
+static term even_term(learner *self, surf_kernel kernel, surf_distance distance, size_t columns,
+                      double scale) {
+    term part = {
+        kernel,
+        distance,
+        1,
+        {columns, NEW(&self->memory, size_t, columns), NEW(&self->memory, double, columns), {0}}};
+    for (size_t f = 0; f < columns && !self->memory.failed; ++f) {
+        part.space.features[f] = f;
+        part.space.scales[f] = scale;
+    }
+    return part;
+}
+
+static double column_spread(const learner *self, size_t column) {
+    const surf_model_info *info = &self->job->base.info;
+    return info->summaries[column].deviation * info->factor[column];
+}
+
+surf_status learn_length(learner *self, size_t evaluations, process *best) {
+    const surf_rbf_options *options = &self->job->options;
+    const surf_model_info *info = &self->job->base.info;
+    const bool manhattan = options->distance == SURF_DISTANCE_MANHATTAN;
+    const bool follows = options->kernel == SURF_KERNEL_GAUSSIAN ||
+                         options->kernel == SURF_KERNEL_MATERN52 ||
+                         options->kernel == SURF_KERNEL_MATERN12;
+    const surf_kernel kernel = manhattan ? SURF_KERNEL_MATERN12
+                               : follows ? options->kernel
+                                         : SURF_KERNEL_MATERN32;
+    *best = (process){.loss = INFINITY};
+    for (size_t common = 0;
+         common < (options->scale == SURF_SCALE_AUTO && info->inputs > 1 ? 2U : 1U); ++common) {
+        process trial = {.count = 1, .noise = 0.03, .tied = true};
+        *trial.terms =
+            even_term(self, kernel, manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN,
+                      info->inputs, 1);
+        double *scales = trial.terms->space.scales;
+        double length = 0;
+        for (size_t d = 0; d < info->inputs && !self->memory.failed; ++d) {
+            scales[d] = common == 1 && info->factor[d] > 0 ? 1 / info->factor[d] : 1;
+            length = manhattan ? length + scales[d] * column_spread(self, d)
+                               : hypot(length, scales[d] * column_spread(self, d));
+        }
+        for (size_t d = 0; d < info->inputs && !self->memory.failed && length > 0; ++d)
+            scales[d] = fmax(scales[d] / length, 1e-15);
+        TRY(try_process(self, trial, evaluations, best));
+        *best = best->count == 0 ? trial : *best;
+    }
+    return SURF_OK;
+}
+
+process free_process(learner *self, const process *simple) {
+    const surf_rbf_options *options = &self->job->options;
+    const size_t inputs = self->job->base.info.inputs;
+    const size_t columns = self->rows.x.columns;
+    const term *first = simple->terms;
+    double length = 0;
+    for (size_t d = 0; d < inputs; ++d)
+        length = hypot(length, first->space.scales[d] * column_spread(self, d));
+    length = fmin(fmax(length, 1), 100);
+    process trial = {.count = 1, .noise = fmax(simple->noise, 0.01)};
+    *trial.terms =
+        even_term(self, first->kernel, first->distance, columns, length / sqrt((double)columns));
+    for (size_t d = 0; d < inputs && options->scale != SURF_SCALE_AUTO && !self->memory.failed; ++d)
+        trial.terms->space.scales[d] /= column_spread(self, d) > 0 ? column_spread(self, d) : 1;
+    if (is_free_form(options) && !options->smooth) {
+        trial.terms[trial.count] = even_term(self, SURF_KERNEL_MATERN12, SURF_DISTANCE_MANHATTAN,
+                                             columns, length / (double)columns);
+        trial.terms[trial.count++].amplitude = 0.3;
+    }
+    return trial;
+}
+
+static process without_small_scales(learner *self, const process *prior, size_t t, double share) {
+    process trial = copy_process(prior, &self->memory);
+    metric *space = &trial.terms[t].space;
+    double largest = 0;
+    for (size_t f = 0; f < space->count && !self->memory.failed; ++f)
+        largest = fmax(largest, space->scales[f]);
+    size_t kept = 0;
+    for (size_t f = 0; f < space->count && !self->memory.failed; ++f)
+        if (space->scales[f] >= share * largest) {
+            space->features[kept] = space->features[f];
+            space->scales[kept++] = space->scales[f];
+        }
+    space->count = kept;
+    return trial;
+}
+
+static process only_term(const process *prior, size_t t) {
+    process trial = *prior;
+    trial.count = 1;
+    trial.terms[0] = prior->terms[t];
+    trial.noise /= trial.terms->amplitude;
+    trial.terms->amplitude = 1;
+    return trial;
+}
+
+surf_status prune(learner *self, process *best) {
+    static const double shares[] = {1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3};
+    for (size_t t = 0; t < best->count; ++t)
+        for (size_t i = 0; i < COUNT_OF(shares); ++i) {
+            process trial = without_small_scales(self, best, t, shares[i]);
+            if (self->memory.failed)
+                return out_of_memory(self->job->error);
+            if (trial.terms[t].space.count == best->terms[t].space.count)
+                continue;
+            judge(&self->all, &trial, NULL);
+            if (!keep_better(best, trial))
+                break;
+        }
+    for (size_t t = 0; best->count > 1 && t < MOST_TERMS; ++t) {
+        process trial = only_term(best, t);
+        judge(&self->all, &trial, NULL);
+        keep_better(best, trial);
+    }
+    return SURF_OK;
+}
+
+surf_status try_kernels(learner *self, size_t evaluations, process *best) {
+    static const surf_kernel kernels[] = {SURF_KERNEL_MATERN52, SURF_KERNEL_GAUSSIAN,
+                                          SURF_KERNEL_MATERN12};
+    static const surf_kernel after[] = {SURF_KERNEL_MATERN32, SURF_KERNEL_MATERN52,
+                                        SURF_KERNEL_MATERN32};
+    static const double stretches[] = {1.5, 1.1, 0.3};
+    const surf_rbf_options *options = &self->job->options;
+    for (size_t i = 0; i < COUNT_OF(kernels) && options->kernel == SURF_KERNEL_AUTO; ++i) {
+        if (best->terms->kernel != after[i] || (options->smooth && has_cusp(kernels[i])))
+            continue;
+        process trial = copy_process(best, &self->memory);
+        trial.terms->kernel = kernels[i];
+        for (size_t f = 0; f < trial.terms->space.count && !self->memory.failed; ++f)
+            trial.terms->space.scales[f] *= stretches[i];
+        TRY(try_process(self, trial, evaluations, best));
+    }
+    return SURF_OK;
+}
+
+surf_status try_mixing(learner *self, size_t evaluations, process *best) {
+    const size_t count = best->terms->space.count;
+    if (evaluations == 0 || count < 2 || count > MOST_MIXED ||
+        best->terms->distance == SURF_DISTANCE_MANHATTAN)
+        return SURF_OK;
+    process trial = copy_process(best, &self->memory);
+    trial.tied = false;
+    trial.noise = fmax(trial.noise, 0.01 * trial.error / trial.variance);
+    trial.terms->space.mixing = new_matrix(&self->memory, count, count);
+    if (!self->memory.failed)
+        add_to_diagonal(trial.terms->space.mixing, 1);
+    return try_process(self, trial, evaluations, best);
+}
