@@ -4,6 +4,7 @@ project(libsurf VERSION 0.1.0 LANGUAGES C CXX
 
 option(SURF_PICTURE "Build the picture library (needs libpng)" ON)
 option(SURF_TOOLS "Build the commands (needs the picture library)" ${SURF_PICTURE})
+option(SURF_MPI "Build rbf-fit-mpi, if MPI is found" ON)
 option(SURF_TESTS "Build the tests, examples and benchmarks (needs cmocka)" OFF)
 option(SURF_STRICT "Treat warnings as errors" OFF)
 option(SURF_FUZZ "Link the fuzz targets with libFuzzer, and build no other tests" OFF)

@@ -11,7 +11,7 @@ typedef struct request {
     size_t forecast;
 } request;
 
-enum { MOST_MADE_ROWS = 100000000 };
+enum { MOST_MADE_ROWS = 100000000, USUAL_MEMORY = 64 << 20 };
 
 static void check_request(const request *job) {
     const bool has_extras =
@@ -73,30 +73,31 @@ static request parse_request(int argc, char **argv) {
     return job;
 }
 
-static void write_answers(const request *job, const answers *table, report *entries) {
-    report_count(entries, "rows", table->predicted.rows);
-    if (job->output != NULL)
-        check(surf_table_write(job->output, table->columns, table->count, table->predicted.rows,
-                               &failure));
-}
-
-static answers answer(const request *job, const surf_model *model, surf_matrix x, size_t more) {
-    const answers table = answers_at(model, x, job->wanted, more);
-    size_t missing = 0;
-    for (size_t row = 0; row < x.rows; ++row)
-        missing += isnan(table.predicted.values[row * table.predicted.stride]) != 0;
-    if (missing > 0)
-        note("%zu of %zu rows have no prediction, for lack of a usable input.", missing, x.rows);
-    const size_t far = surf_model_count_far(model, x);
-    if (far > 0)
-        note("%zu of %zu rows lie far outside the training data, where the model can only guess.",
-             far, x.rows);
-    return table;
+/* `shown`, if it has values, gets each block of x. */
+static void write_answers(const request *job, answers *table, const surf_dataset *data, surf_output shown) {
+const size_t rows = data->x.rows;
+surf_writer *writer;
+check(surf_writer_open(job->output, &writer, &failure));
+do {
+const surf_matrix x = surf_dataset_block(data, table->rows, table->block_rows).x;
+answer_block(table, x);
+if (shown.values != NULL)
+memcpy(shown.values, x.values, x.rows * x.columns * sizeof(double));
+check(surf_writer_add(writer, table->columns, table->count, x.rows, &failure));
+if (table->rows < rows && !is_standard_stream(job->output))
+command_progress.report(NULL, "predicting", (double)table->rows / (double)rows);
+} while (table->rows < rows);
+check(surf_writer_close(writer, SURF_OK, &failure));
+if (table->missing > 0)
+note("%zu of %zu rows have no prediction, for lack of a usable input.", table->missing, rows);
+if (table->far > 0)
+note("%zu of %zu rows lie far outside the training data, where the model can only guess.", table->far, rows);
 }
 
 static matched_table read_data(const request *job, const surf_model *model) {
     surf_table_options options = options_for(MAIN_TABLE);
-    options.verbatim = job->keep;
+    options.memory = options.memory != 0 ? options.memory : USUAL_MEMORY;
+options.verbatim = job->keep;
     options.keep_empty_rows = true;
     return read_matched(job->data, options, &surf_model_describe(model)->schema,
                         job->score || job->forecast > 0);
@@ -104,12 +105,14 @@ static matched_table read_data(const request *job, const surf_model *model) {
 
 static void predict_rows(const request *job, const surf_model *model, report *entries) {
     const matched_table input = read_data(job, model);
-    answers table = answer(job, model, input.data->x, surf_table_columns(input.table));
-    add_kept(&table, input.table, job->keep);
-    if (job->score)
-        report_score(entries, model, table.predicted, input.data->y);
-    write_answers(job, &table, entries);
-    free_matched(input);
+    answers table = answers_new(model, job->wanted, input.data->x.rows, surf_table_columns(input.table));
+add_kept(&table, input.table, job->keep);
+if (job->score)
+report_score(entries, model, input.data);
+report_count(entries, "rows", input.data->x.rows);
+if (job->output != NULL)
+write_answers(job, &table, input.data, (surf_output){0});
+free_matched(input);
 }
 
 static void predict_grid(const request *job, const surf_model *model, report *entries) {
@@ -130,10 +133,12 @@ static void predict_grid(const request *job, const surf_model *model, report *en
     const surf_output x = allocate_matrix((size_t)rows, schema->input_count);
     check(surf_model_grid(model, counts, job->bounds.count > 0 ? job->bounds.values : NULL, x,
                           &failure));
-    answers table = answer(job, model, view_of(x), x.columns);
-    for (size_t d = 0; d < x.columns; ++d)
-        add_numbers(&table, label_of(&schema->inputs[d]), view_of(x), d);
-    write_answers(job, &table, entries);
+    answers table = answers_new(model, job->wanted, x.rows, x.columns);
+const surf_output shown = allocate_matrix(table.block_rows, x.columns);
+for (size_t d = 0; d < x.columns; ++d)
+add_numbers(&table, label_of(&schema->inputs[d]), view_of(shown), d);
+report_count(entries, "rows", x.rows);
+write_answers(job, &table, &(surf_dataset){.x = view_of(x)}, shown);
 }
 
 static void forecast(const request *job, const surf_model *model, report *entries) {
@@ -143,8 +148,11 @@ static void forecast(const request *job, const surf_model *model, report *entrie
     const surf_output future = allocate_matrix(job->forecast, surf_model_describe(model)->targets);
     check(surf_model_forecast(model, input.data != NULL ? input.data->y : (surf_matrix){0}, future,
                               &failure));
-    const answers table = answers_from(model, view_of(future), 0);
-    write_answers(job, &table, entries);
+    const answers table = answers_new(model, job->wanted, 0, 0);
+for (size_t j = 0; j < table.count; ++j)
+table.columns[j].numbers = future.values + j;
+report_count(entries, "rows", future.rows);
+check(surf_table_write(job->output, table.columns, table.count, future.rows, &failure));
     free_matched(input);
 }
 

@@ -30,7 +30,7 @@ static inline size_t round_up(size_t count, size_t multiple) {
     return blocks_of(count, multiple) * multiple;
 }
 
-/* Three quarters of the machine's memory, in bytes. */
+/* Three quarters of the memory of the machine or the container, in bytes. */
 double usable_memory(void);
 
 /* Allocations that are released together. Start from {0}. `failed` stays set once one of them has

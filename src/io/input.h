@@ -9,6 +9,8 @@
 typedef struct input {
     const char *name; /* for messages */
     bool ended;
+size_t size;   /* on the disk; 0 for a pipe */
+bool seekable; /* the text is the bytes of a file, as they are */
     struct input_stages *stages;
 } input;
 
@@ -19,6 +21,10 @@ void input_close(input *file);
 
 /* Appends about `count` bytes, or fewer and sets `ended`. */
 surf_status input_read(input *file, buffer *bytes, size_t count, surf_error *error);
+
+/* How far into the file it has read. */
+size_t input_position(const input *file);
+surf_status input_seek(input *file, size_t position, surf_error *error);
 
 const char *input_name(const char *path);
 

@@ -23,6 +23,9 @@ surf_status output_close(output *file, surf_status status, surf_error *error);
 
 surf_status output_write(output *file, const void *bytes, size_t size, surf_error *error);
 
+/* False, with errno set, if it fails. */
+bool write_all(int descriptor, const void *bytes, size_t size);
+
 /* Appends the bytes of `count` records from `first` on. False if memory ran out. */
 typedef bool record_format(const void *context, size_t first, size_t count, buffer *bytes);
 

@@ -7,6 +7,7 @@
 
 #include "core/memory.h"
 #include "core/parallel.h"
+#include "core/progress.h"
 
 #include <surf/core.h>
 
@@ -26,8 +27,15 @@ void linalg_multiply(double alpha, surf_matrix a, transposition a_is, surf_matri
 /* gram = alpha a'a + beta gram */
 void linalg_gram(double alpha, surf_matrix a, double beta, surf_output gram);
 
-/* Replaces a symmetric matrix by its factor. False if it is not positive definite. */
-bool linalg_cholesky(surf_output matrix);
+/* gram += alpha a'a, in parallel */
+void linalg_add_gram(double alpha, surf_matrix a, surf_output gram);
+
+/* Replaces a symmetric matrix by its factor, and counts the operations. If it is not positive
+ * definite, the result is SURF_SOLVE_FAILED with no message; or false. */
+surf_status linalg_watched_cholesky(surf_output matrix, meter *watch, surf_error *error);
+static inline bool linalg_cholesky(surf_output matrix) {
+return linalg_watched_cholesky(matrix, NULL, NULL) == SURF_OK;
+}
 
 /* b = op(factor)^-1 b */
 void linalg_solve_left(surf_matrix factor, transposition factor_is, surf_output b);
@@ -51,8 +59,9 @@ void linalg_invert_factored(surf_output matrix, surf_output room);
  * singular or memory ran out. */
 bool linalg_invert(surf_output matrix, arena *scratch);
 
-/* An estimate of the factor's condition number, once its columns have unit length. */
-surf_status linalg_condition(surf_matrix factor, double *condition, surf_error *error);
+/* An estimate of the factor's condition number, once its columns have about unit length.
+ * The factor is left as it was. */
+surf_status linalg_condition(surf_output factor, double *condition, surf_error *error);
 
 /* Replaces a symmetric matrix by its eigenvectors, one in each row, with rising eigenvalues. */
 surf_status linalg_eigen(surf_output matrix, double *eigenvalues, surf_error *error);

@@ -2,10 +2,10 @@
 #ifndef MODEL_LAYER_H
 #define MODEL_LAYER_H
 
-#include "core/memory.h"
+#include "core/matrix.h"
 #include "simd/kernels.h"
 
-enum { MOST_PARAMETERS = 4, MOST_CHOICES = 2 };
+enum { MOST_PARAMETERS = 5, MOST_CHOICES = 2 };
 
 /* Tiles of unit values stay in the first-level cache. */
 enum { TILE_ROWS = 16, TILE_UNITS = 128 };
@@ -16,6 +16,18 @@ typedef struct tile_sums {
     surf_output gradients; /* by z, for each target in turn; no columns if not wanted */
     double *scratch;       /* as many doubles as z and the gradients have, and a row of z */
 } tile_sums;
+
+static inline tile_sums row_of(const tile_sums *tile, size_t row) {
+return (tile_sums){matrix_rows(tile->z, row, 1), output_rows(tile->y, row, 1), tile->gradients.columns > 0 ? output_rows(tile->gradients, row, 1) : tile->gradients, tile->scratch};
+}
+
+/* Divides a row's sums by a function with this value and gradient. */
+static inline void divide_sums(const tile_sums *row, double value, const double *gradient) {
+for (size_t j = 0; j < row->y.columns; ++j)
+row->y.values[j] /= value;
+for (size_t k = 0; k < row->gradients.columns; ++k)
+row->gradients.values[k] = (row->gradients.values[k] - row->y.values[k / row->z.columns] * gradient[k % row->z.columns]) / value;
+}
 
 typedef struct layer_kind layer_kind;
 
@@ -71,6 +83,16 @@ enum {
     RADIAL_MIXING
 };
 enum { RADIAL_KERNEL, RADIAL_DISTANCE };
+
+/* Small interpolants, blended. It has the choices and the shape of a radial layer, and no features. */
+extern const layer_kind patch_layer;
+enum {
+PATCH_TERMS = 1,
+PATCH_MEMBERS, /* for each patch, its rows of the centers */
+PATCH_SPLITS,  /* 1 for each cell that is halved and 0 for a patch, lower halves first */
+PATCH_CUBE
+};
+enum { MOST_PATCH_MEMBERS = 256 };
 
 /* Units that are products of inputs. */
 extern const layer_kind polynomial_layer;

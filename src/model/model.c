@@ -14,6 +14,11 @@ const char *const *surf_refine_names(void) {
     return names;
 }
 
+const char *const *surf_method_names(void) {
+static const char *const names[] = {"auto", "dense", "patches", "iterative", NULL};
+return names;
+}
+
 surf_model *model_new(void) {
     arena memory = {0};
     surf_model *model = NEW(&memory, surf_model, 1);

@@ -97,7 +97,7 @@ static surf_status evaluate(const surf_model *model, surf_matrix x, surf_output 
     TRY(check_rows(model, x, y, model->info.targets, error));
     const size_t tasks = blocks_of(x.rows, TASK_ROWS);
     const size_t workers = parallel_workers(
-        tasks, (double)x.rows * (double)(model->width * (x.columns + y.columns + 20)));
+        tasks, (double)x.rows * (double)(lesser(model->width, 4096) * (x.columns + y.columns + 20)));
     const size_t z_rows =
         1 + 2 * lesser(x.rows, TILE_ROWS) * (gradients.columns > 0 ? 1 + y.columns : 1);
     _Alignas(64) double stack[STACK_DOUBLES];

@@ -12,19 +12,33 @@ const char *const *surf_network_names(void) {
     return network_names;
 }
 
-static const char *const distance_names[] = {"auto", "euclidean", "manhattan", NULL};
+const char *const distance_names[] = {"auto", "euclidean", "manhattan", NULL};
 
 const char *const *surf_distance_names(void) {
     return distance_names;
 }
 
+bool shape_fits(const layer *self) {
+const surf_output shape = self->parameters[RADIAL_SHAPE];
+return self->choices[RADIAL_KERNEL] != SURF_KERNEL_AUTO && shape.rows == 1 && shape.columns == 2 && shape.values[0] > 0 && shape.values[1] >= 0 && shape.values[1] <= 1e9;
+}
+
+radial_shape shape_of(const layer *self) {
+const double *shape = self->parameters[RADIAL_SHAPE].values;
+return (radial_shape){(surf_kernel)self->choices[RADIAL_KERNEL], shape[0], shape[1], 0, self->choices[RADIAL_DISTANCE] == SURF_DISTANCE_MANHATTAN};
+}
+
+void describe_shape(const radial_shape *shape, surf_layer *description) {
+description->kernel = shape->kernel;
+description->epsilon = shape->epsilon;
+description->power = shape->power;
+description->distance = shape->manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
+}
+
 static bool parameters_fit(const layer *self, const surf_model *model, bool normalized) {
-    const surf_output shape = self->parameters[RADIAL_SHAPE];
     const surf_output narrowing = self->parameters[RADIAL_NARROWING];
     /* A normalized layer divides the sums so far, so it comes first. */
-    return self->choices[RADIAL_KERNEL] != SURF_KERNEL_AUTO && shape.rows == 1 &&
-           shape.columns == 2 && shape.values[0] > 0 && shape.values[1] >= 0 &&
-           shape.values[1] <= 1e9 && model->info.centers.rows > 0 &&
+return shape_fits(self) && model->info.centers.rows > 0 &&
            (narrowing.rows == 0 ||
             (narrowing.rows == 1 && narrowing.columns == model->info.centers.rows)) &&
            (!normalized || self == model->layers);
@@ -65,10 +79,8 @@ static bool prepare(layer *self, const surf_model *model, arena *memory) {
     radial *units = NEW(memory, radial, 1);
     if (units == NULL || !parameters_fit(self, model, normalized))
         return false;
-    const double *shape = self->parameters[RADIAL_SHAPE].values;
-    *units = (radial){.shape = {(surf_kernel)self->choices[RADIAL_KERNEL], shape[0], shape[1], 0,
-                                self->choices[RADIAL_DISTANCE] == SURF_DISTANCE_MANHATTAN},
-                      .normalized = normalized,
+    *units = (radial){.shape = shape_of(self),
+.normalized = normalized,
                       .local = network >= SURF_NETWORK_LOCAL_LINEAR,
                       .count = model->info.centers.rows};
     self->prepared = units;
@@ -176,12 +188,8 @@ static void features(const layer *self, surf_matrix z, double *scratch, surf_out
 
 static void describe(const layer *self, surf_layer *description) {
     const radial *units = self->prepared;
-    description->kernel = units->shape.kernel;
-    description->epsilon = units->shape.epsilon;
-    description->power = units->shape.power;
-    description->distance =
-        units->shape.manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
-    description->scales = matrix_of(self->parameters[RADIAL_SCALES]);
+    describe_shape(&units->shape, description);
+description->scales = matrix_of(self->parameters[RADIAL_SCALES]);
     description->mixing = matrix_of(self->parameters[RADIAL_MIXING]);
     description->narrowing = matrix_of(self->parameters[RADIAL_NARROWING]);
 }

@@ -14,6 +14,13 @@ typedef struct radial {
     const double *square_factors, *slope_factors; /* of each unit's own width; or NULL */
 } radial;
 
+extern const char *const distance_names[];
+
+/* The radial function that a layer's choices and RADIAL_SHAPE give. */
+bool shape_fits(const layer *self);
+radial_shape shape_of(const layer *self);
+void describe_shape(const radial_shape *shape, surf_layer *description);
+
 /* Below this a sum of units has lost digits to underflow, and is made again with a lift. */
 static const double least_unit_sum = 1e-100;
 

@@ -40,13 +40,6 @@ static void add_row(const layer *self, size_t first, surf_matrix values, const d
         radial_add_gradient(units, row->z.values, first, slopes, values.columns, row->scratch);
 }
 
-static tile_sums row_of(const tile_sums *tile, size_t row) {
-    return (tile_sums){matrix_rows(tile->z, row, 1), output_rows(tile->y, row, 1),
-                       tile->gradients.columns > 0 ? output_rows(tile->gradients, row, 1)
-                                                   : tile->gradients,
-                       tile->scratch};
-}
-
 static void add_units(const layer *self, const tile_sums *tile, double lift, double *unit_sums) {
     const radial *units = self->prepared;
     const size_t rows = tile->z.rows;
@@ -92,7 +85,6 @@ static double sum_afresh(const layer *self, const tile_sums *row, double lift) {
 /* Here z holds points of the layer's space. */
 static void predict_in_space(const layer *self, const tile_sums *tile) {
     const radial *units = self->prepared;
-    const size_t inputs = tile->z.columns;
     /* The scratch holds grad S for one row at a time. */
     const bool by_rows = units->normalized && tile->gradients.columns > 0;
     double unit_sums[TILE_ROWS] = {0};
@@ -103,13 +95,8 @@ static void predict_in_space(const layer *self, const tile_sums *tile) {
         double sum = by_rows ? sum_afresh(self, &row, 0) : unit_sums[i];
         if (fabs(sum) < least_unit_sum)
             sum = sum_afresh(self, &row, radial_lift(units, row.z.values));
-        for (size_t j = 0; j < row.y.columns; ++j)
-            row.y.values[j] /= sum;
-        for (size_t k = 0; k < row.gradients.columns; ++k)
-            row.gradients.values[k] =
-                (row.gradients.values[k] - row.y.values[k / inputs] * row.scratch[k % inputs]) /
-                sum;
-    }
+        divide_sums(&row, sum, row.scratch);
+}
 }
 
 void radial_predict(const layer *self, const tile_sums *tile) {

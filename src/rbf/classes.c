@@ -1,6 +1,7 @@
 /* Classes are fitted as one-hot targets. A softmax of the sums gives probabilities, at the
  * sharpness that gives the held-out rows the least log loss. */
 #include "core/error.h"
+#include "core/team.h"
 #include "rbf/report.h"
 
 enum { HALVINGS = 30 };
@@ -73,7 +74,8 @@ surf_status calibrate_classes(const training *job, const held_out *left_out, are
         bounds[loss_slope(left_out, middle, train.predictions.values) >= 0] = middle;
     }
     TRY(source_visit(job->rows, count_agreeing, &train, job->error));
-    model->info.sharpness = bounds[0];
+    TRY(team_sum(job->rows->team, &train.agreeing, 1, job->error));
+model->info.sharpness = bounds[0];
     report->train_accuracy = train.agreeing / (double)report->rows;
     report->validation_accuracy = tabulate(left_out, confusion);
     report->confusion = matrix_of(confusion);

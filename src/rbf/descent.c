@@ -72,7 +72,7 @@ static surf_status evaluate(void *context, const double *point, double *value, d
     descent *state = context;
     const surf_status status = solve_at(state, point);
     if (status != SURF_OK)
-        return status == SURF_OUT_OF_MEMORY ? status : SURF_OK;
+        return status == SURF_OUT_OF_MEMORY || status == SURF_CANCELLED ? status : SURF_OK;
     const problem task = {state->job, state->model, &state->rows.train};
     const size_t scratch =
         DESCENT_TILE_ROWS * (z_columns(state->model) + state->how->scratch_a_row);
@@ -117,8 +117,9 @@ static bool validate(void *context) {
 }
 
 static surf_status run_descent(descent *state, double *point) {
-    TRY(solve_at(state, point));
-    validate(state);
+    begin_step(state->job->watch, "training the units", 0);
+TRY(solve_at(state, point));
+validate(state);
     const objective goal = {
         evaluate, state,   state->how->dimensions, most_evaluations[state->job->options.effort],
         0.05,     validate};

@@ -35,8 +35,13 @@ static surf_status factor_system(exact_solver *solver, double smoothing, bool in
                          system));
         add_to_diagonal(system->kernel, smoothing + jitter);
         solver->inverted = indefinite;
-        if (indefinite ? linalg_invert(system->kernel, scratch) : linalg_cholesky(system->kernel))
-            return SURF_OK;
+        const training *job = solver->task.job;
+begin_step(job->watch, "solving", pow((double)system->kernel.rows, 3) / 3);
+const surf_status status = !indefinite ? linalg_watched_cholesky(system->kernel, job->watch, job->error) : linalg_invert(system->kernel, scratch) ? SURF_OK : SURF_SOLVE_FAILED;
+if (scratch->failed)
+return out_of_memory(job->error);
+if (status != SURF_SOLVE_FAILED)
+return status;
         jitter = jitter == 0 ? DBL_EPSILON * system->size : 10 * jitter;
     }
     return FAIL(solver->task.job->error, SURF_SOLVE_FAILED,

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/matrix.h"
+#include "core/team.h"
 #include "linalg/linalg.h"
 
 enum { LEAST_TASK_ROWS = 256, MOST_TASK_ROWS = 4096, TASKS_WANTED = 16 };
@@ -24,6 +25,10 @@ typedef struct pass_state {
 /* An odd number of cache lines, so that the rows of a tile fall in different sets. */
 size_t tile_stride(problem task) {
     return round_up(problem_units(task) + problem_targets(task) + PANEL, PANEL) + PANEL / 2;
+}
+
+double row_cost(problem task, size_t sum_columns) {
+return (double)problem_units(task) * (3 * (double)task.model->info.inputs + 3 * (double)problem_targets(task) + 45 + (double)sum_columns);
 }
 
 void fill_tile(problem task, row_block rows, double *scratch, surf_output tile) {
@@ -71,13 +76,28 @@ static bool merge_task(void *context, size_t task, size_t worker) {
 }
 
 static surf_status fold_block(void *context, row_block block, size_t first, surf_error *error) {
-    (void)error;
-    pass_state *state = context;
+pass_state *state = context;
     state->block = block;
     state->block_start = first;
     parallel_run((parallel_loop){blocks_of(block.x.rows, state->task_rows), state->workers,
                                  fold_task, merge_task, state});
-    return SURF_OK;
+return count_work(state->task.job->watch, (double)block.x.rows * row_cost(state->task, state->total.columns), error);
+}
+
+/* In the order of the members. */
+static surf_status join_totals(const pass_state *state, surf_error *error) {
+const surf_team *team = state->task.rows->team;
+const surf_output total = state->total;
+const surf_output theirs = state->spaces->sum;
+if (state->how->merge == NULL || team == NULL)
+return team_sum(team, total.values, total.rows * total.columns, error);
+for (size_t from = 1; from < team->members; ++from) {
+copy_matrix(theirs, matrix_of(total));
+TRY(team_broadcast(team, from, theirs.values, total.rows * total.columns * sizeof(double), error));
+if (team->member == 0)
+state->how->merge(total, theirs, state->spaces->scratch);
+}
+return team_broadcast(team, 0, total.values, total.rows * total.columns * sizeof(double), error);
 }
 
 /* Tasks are of equal size, and long enough for their work to outweigh their merging. */
@@ -89,7 +109,9 @@ static size_t rows_a_task(size_t rows, size_t sum_rows) {
 }
 
 surf_status run_pass(problem task, const pass *how, surf_output total) {
-    const size_t rows = source_rows(task.rows);
+    const size_t rows = greater(task.rows->count, 1);
+if (team_place(task.rows->team) > 0)
+clear_matrix(total);
     const size_t columns = problem_units(task) + problem_targets(task);
     pass_state state = {.task = task, .how = how, .total = total};
     state.task_rows = rows_a_task(rows, total.rows);
@@ -109,32 +131,10 @@ surf_status run_pass(problem task, const pass *how, surf_output total) {
             .sum = new_matrix(&scratch, total.rows, total.columns)};
     }
     surf_error *error = task.job->error;
-    const surf_status status =
-        scratch.failed ? out_of_memory(error) : source_visit(task.rows, fold_block, &state, error);
+    surf_status status = scratch.failed ? out_of_memory(error) : source_visit(task.rows, fold_block, &state, error);
+if (status == SURF_OK)
+status = join_totals(&state, error);
     arena_release(&scratch);
     return status;
 }
 
-static void fold_gram(const void *context, size_t first, surf_output tile, surf_output sum,
-                      double *scratch) {
-    (void)first;
-    (void)context;
-    (void)scratch;
-    linalg_gram(1, matrix_of(tile), 1, sum);
-}
-
-surf_status gram_matrix(problem task, arena *memory, surf_output *gram) {
-    const size_t order = problem_units(task) + problem_targets(task);
-    TRY(check_memory((double)order * (double)order * sizeof(double) * 4, "The fit",
-                     task.job->error));
-    *gram = new_matrix(memory, order, order);
-    if (gram->values == NULL)
-        return out_of_memory(task.job->error);
-    TRY(run_pass(task, &(pass){.tile_rows = PRODUCT_TILE_ROWS, .fold = fold_gram}, *gram));
-    for (size_t i = 0; i < order; ++i)
-        if (!isfinite(output_row(*gram, i)[i]))
-            return FAIL(task.job->error, SURF_BAD_DATA,
-                        "The kernel or the polynomial overflows on these inputs; use --scale "
-                        "standard, or a smaller --epsilon or --degree.");
-    return SURF_OK;
-}

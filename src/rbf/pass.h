@@ -25,6 +25,9 @@ enum { PRODUCT_TILE_ROWS = 256, CACHED_TILE_ROWS = 16 };
 /* The doubles in a row of a tile. */
 size_t tile_stride(problem task);
 
+/* What a row of a pass costs, in the operations of a matrix product. */
+double row_cost(problem task, size_t sum_columns);
+
 /* Writes [A y] for these rows, each times the root of its weight. `scratch` is as for
  * model_features. */
 void fill_tile(problem task, row_block rows, double *scratch, surf_output tile);
@@ -44,7 +47,7 @@ typedef struct pass {
     const void *context;
 } pass;
 
-/* Folds every row into `total`, in an order that does not depend on the threads. */
+/* Folds every row into `total`, which is dense, in an order that does not depend on the threads. */
 surf_status run_pass(problem task, const pass *how, surf_output total);
 
 /* [A y]'[A y], in `memory`. */

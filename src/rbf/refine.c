@@ -5,9 +5,6 @@
 #include "linalg/linalg.h"
 #include "rbf/solve.h"
 
-/* The root-mean-square error of the predictions at which to stop, over the target's spread. */
-static const double tolerance = 5e-8;
-
 typedef struct product {
     surf_matrix vectors;
     double target_share; /* 1 or 0 */
@@ -111,7 +108,7 @@ static surf_status iterate(descent *state, size_t most_passes, bool *converged) 
     TRY(multiply(state->task, (product){matrix_of(result->weights), 1}, state->slope));
     double contraction = result->contraction;
     double error = aim(state);
-    for (size_t passes = 1; !(error * contraction <= tolerance); ++passes) {
+    for (size_t passes = 1; !(error * contraction <= solve_tolerance(state->task)); ++passes) {
         if (passes == most_passes || isinf(error))
             return SURF_OK;
         TRY(multiply(state->task, (product){matrix_of(state->direction), 0}, state->change));

@@ -46,8 +46,11 @@ surf_status complete_report(const training *job, const design *plan, const held_
                    .weight = (double)report->rows * job->mean_weight};
     TRY(tally_model(job, model, left_out->rows, scratch, &fitted));
     add_errors(job, left_out->rows, left_out->predictions, &held);
-    if (exact || job->repeat_variance > 0 || source_rows(job->rows) <= 2 * left_out->rows.x.rows)
-        TRY(tally_model(job, model, job->rows->all, scratch, &train));
+    if (exact || job->repeat_variance > 0 || source_rows(job->rows) <= 2 * left_out->rows.x.rows) {
+row_block all;
+TRY(sample_rows(job, job->rows, SIZE_MAX, RANDOM_VALIDATION_ROWS, scratch, &all));
+TRY(tally_model(job, model, all, scratch, &train));
+}
 
     /* Akaike's correction for what was learned from the rows that are left out. */
     const double optimism = exp(fmin(plan->freedoms / (double)report->rows, 0.5));

@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "rbf/training.h"
 #include "table/schema.h"
+#include "table/survey.h"
 
 #include <float.h>
 
@@ -29,7 +30,7 @@ static double input_factor(surf_scale scale, surf_summary column, double common)
 }
 
 surf_report blank_report(size_t rows, surf_scale scale) {
-    return (surf_report){rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale, SURF_REFINE_NONE};
+    return (surf_report){rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale, SURF_REFINE_NONE, SURF_METHOD_DENSE};
 }
 
 surf_status choose_scaling(training *job) {
@@ -44,7 +45,7 @@ surf_status choose_scaling(training *job) {
     job->target_factor = NEW(&job->memory, double, info->targets);
     if (job->memory.failed)
         return out_of_memory(job->error);
-    TRY(source_summarize(job->rows, summaries, job->error));
+    TRY(survey_source(job->rows, summaries, job->error));
     const surf_summary weights = summaries[info->inputs + info->targets];
     job->mean_weight = weights.count > 0 ? weights.mean : 1;
     if (weights.min < 0 || !(job->mean_weight > 0))

@@ -5,14 +5,13 @@
 
 enum { LEAST_ROWS_A_UNIT = 16, MOST_SAMPLE_VALUES = 1 << 23, MOST_PASSES_WITH_ALL_ROWS = 30 };
 
-/* The cost of a pass for one row and unit, counted in the operations of a matrix product. */
 static double pass_cost(problem task) {
-    return 3 * (double)task.model->info.inputs + 4 * (double)problem_targets(task) + 45;
+return row_cost(task, problem_targets(task)) / (double)problem_units(task);
 }
 
 /* With q sampled rows to a unit, a pass divides the error by about sqrt(q). */
-static double passes_expected(size_t rows_a_unit) {
-    return 1 + 11 / log10((double)rows_a_unit);
+static double passes_expected(problem task, size_t rows_a_unit) {
+return 1 + (-2 * log10(solve_tolerance(task)) - 3.6) / log10((double)rows_a_unit);
 }
 
 /* The number of rows to factor, for the least cost in all. */
@@ -25,7 +24,7 @@ static size_t rows_to_factor(problem task) {
     double least = (double)rows * (factor_cost + pass_cost(task));
     for (size_t share = LEAST_ROWS_A_UNIT; share * units < lesser(rows, most); share *= 2) {
         const double cost = (double)(share * units) * factor_cost +
-                            (double)rows * pass_cost(task) * passes_expected(share);
+                            (double)rows * pass_cost(task) * passes_expected(task, share);
         best = cost < least ? share * units : best;
         least = fmin(cost, least);
     }
@@ -40,7 +39,11 @@ static surf_status solve_from(problem task, size_t rows, arena *scratch, solutio
     if (rows < total)
         TRY(source_sample(task.rows, rows, seed_for(job, RANDOM_PRECONDITIONER_ROWS), scratch,
                           &sample, job->error));
-    result->squares = NEW(scratch, double, problem_targets(task));
+    const double units = (double)problem_units(task);
+const double passes = rows < total ? passes_expected(task, rows / problem_units(task)) : 2;
+sample = source_divided(sample, task.rows->team);
+begin_step(job->watch, "solving", ((double)sample.count * (units + pass_cost(task)) + units * units / 3 + passes * (double)task.rows->count * pass_cost(task)) * units);
+result->squares = NEW(scratch, double, problem_targets(task));
     TRY(factor_problem((problem){job, task.model, &sample}, total, scratch, result));
     /* Past the cost of factoring every row, doing that is the surer way. */
     const double affordable = (double)problem_units(task) / pass_cost(task) + 8;
@@ -52,7 +55,9 @@ surf_status solve_weights(problem task, double ridge, arena *scratch, surf_model
                           arena *memory, held_out *left_out) {
     solution result = {.ridge = ridge};
     bool converged;
-    TRY(solve_from(task, rows_to_factor(task), scratch, &result, &converged));
+const row_source own = source_divided(*task.rows, left_out != NULL ? task.job->options.team : NULL);
+task.rows = &own;
+TRY(solve_from(task, rows_to_factor(task), scratch, &result, &converged));
     if (!converged && result.sampled) {
         arena_release(scratch);
         result.ridge = ridge;
@@ -64,6 +69,7 @@ surf_status solve_weights(problem task, double ridge, arena *scratch, surf_model
                   "would help.");
     TRY(store_weights(task.job, matrix_of(result.weights), model));
     model->info.report.ridge = ridge;
+model->info.report.method = result.sampled ? SURF_METHOD_ITERATIVE : SURF_METHOD_DENSE;
     if (left_out == NULL)
         return SURF_OK;
     memcpy(task.job->train_squares, result.squares, problem_targets(task) * sizeof(double));

@@ -16,6 +16,12 @@ typedef struct solution {
     double contraction;  /* of the error, that one step with the factor is known to give; or 1 */
 } solution;
 
+/* The root-mean-square error of the predictions at which to stop, over the target's spread. With
+ * thousands of units each further digit costs passes of seconds. */
+static inline double solve_tolerance(problem task) {
+return problem_units(task) > 2500 ? 5e-6 : 5e-8;
+}
+
 /* Factors the problem on `sample`, scaled to stand for `total_rows`, and solves it there. */
 surf_status factor_problem(problem sample, size_t total_rows, arena *memory, solution *result);
 

@@ -102,8 +102,6 @@ surf_status build_system(problem task, double stiffness, arena *memory, kernel_s
     const size_t terms = problem_units(task) - count;
     const size_t tasks = blocks_of(count, TASK_ROWS);
     const size_t workers = parallel_workers(tasks, 30 * (double)count * (double)count);
-    TRY(check_memory((double)count * (double)count * sizeof(double), "--centers all",
-                     task.job->error));
     assembly parts = {task, system, new_matrix(memory, count, tile_stride(task)),
                       new_matrix(memory, workers, feature_scratch(task.model, TASK_ROWS)),
                       .sizes = NEW(memory, double, tasks)};

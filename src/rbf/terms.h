@@ -4,8 +4,10 @@
 
 #include "rbf/training.h"
 
-/* The monomials up to `degree`, the constant first, less those that on these rows are
- * combinations of earlier ones. They are in `memory`, as surf_layer describes them. */
+/* The monomials up to `degree`, the constant first, in `memory`. */
+surf_status all_terms(const training *job, int degree, arena *memory, surf_output *terms);
+
+/* The same, less those that on these rows are combinations of earlier ones. */
 surf_status supported_terms(const training *job, const row_source *rows, int degree, arena *memory,
                             surf_matrix *terms);
 

@@ -2,6 +2,7 @@
 #ifndef RBF_TRAINING_H
 #define RBF_TRAINING_H
 
+#include "core/progress.h"
 #include "model/model.h"
 #include "table/source.h"
 
@@ -18,7 +19,8 @@ typedef struct training {
     double repeat_variance; /* of the transformed targets among rows at one place, if they are
                                merged */
     double *train_squares;  /* for each target, from the last solve for all the rows */
-    surf_error *error;
+    meter *watch; /* NULL inside a parallel loop */
+surf_error *error;
 } training;
 
 /* Each use of random numbers has a seed of its own. */
@@ -67,7 +69,8 @@ enum { MOST_RADIAL_LAYERS = 3 };
 /* A network before it has weights. */
 typedef struct design {
     bool exact; /* a center at each row that it is fitted to, and `penalty` is a smoothing */
-    surf_matrix centers; /* otherwise these, in the units of the data; may be empty */
+    bool patched; /* and the rows are solved in patches */
+surf_matrix centers; /* otherwise these, in the units of the data; may be empty */
     layer_design layers[MOST_RADIAL_LAYERS]; /* ended by one with no kernel */
     surf_warps warps;
     surf_matrix narrowing;
@@ -80,6 +83,9 @@ typedef struct design {
 } design;
 
 void narrow_design(design *plan, double ratio);
+
+/* Copies a design's kernel and epsilon into a layer, in `memory`. */
+void shape_layer(const training *job, const layer_design *part, size_t dimensions, arena *memory, layer *units);
 
 /* The network of a design, with these terms of a polynomial. The caller frees it. */
 surf_status build_network(const training *job, const design *plan, surf_matrix terms,

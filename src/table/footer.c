@@ -2,6 +2,8 @@
 
 #include "core/text.h"
 
+enum { COMPARED_ROWS = 100000 };
+
 static bool names_a_total(const char *text, size_t length) {
     length -= length > 0 && text[length - 1] == ':';
     return is_one_of(text, length,
@@ -30,7 +32,7 @@ static bool is_total(const surf_table *table, size_t row, size_t column) {
     if (row == 0 || !names_a_total(label, strlen(label)))
         return false;
     bool ordinary = false;
-    for (size_t above = row; above-- > 0;) {
+    for (size_t above = row; above-- > 0 && row - above <= COMPARED_ROWS;) {
         const char *other =
             kind_of_cell(store, above, column) == CELL_TEXT ? cell_text(store, above, column) : "";
         const bool total = names_a_total(other, strlen(other));

@@ -1,10 +1,10 @@
-/* Columns that name rows and measure nothing. */
+/* Columns that only number the rows. */
 #ifndef TABLE_IDENTIFIER_H
 #define TABLE_IDENTIFIER_H
 
 #include "table/table.h"
 
-/* Distinct whole numbers, under an empty name or one such as "id". Scratch comes from `memory`. */
-bool numbers_the_rows(const surf_table *table, size_t column, arena *memory);
+/* Marks a column with no name, or one such as "id", whose first rows hold distinct whole numbers. */
+surf_status find_row_numbers(surf_table *table, size_t column, surf_error *error);
 
 #endif

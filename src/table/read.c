@@ -1,258 +1,60 @@
-/* Reading a table: the pieces of each window of text are parsed at once.
- *
- * A piece starts after a line break, on the guess that a record starts there. Pieces are merged in
- * order, and one whose guess was wrong, because the break was inside quotes, is parsed again. */
+/* Reading a table, alone or as a team. */
 #include "core/error.h"
-#include "core/parallel.h"
-#include "table/footer.h"
-#include "table/layout.h"
-#include "table/scan.h"
-#include "table/window.h"
+#include "core/team.h"
+#include "table/field.h"
+#include "table/rows.h"
 
-enum { PIECE_BYTES = 128 << 10 };
+typedef struct reading {
+const char *path;
+surf_table_options options;
+surf_table *table;
+file_part part;
+surf_error *error;
+} reading;
 
-/* The first record of the wrong length: an error, unless only a footer follows. */
-typedef struct misfit {
-    size_t line, fields, rows_above, followers;
-} misfit;
-
-typedef struct reader {
-    surf_table *table;
-    const surf_table_options *options;
-    arena scratch;
-    window view;
-    const char *start; /* of the window's first piece */
-    scan_rules rules;
-    scan *scans;
-    size_t workers;
-    line_list skipped[SKIP_REASONS];
-    misfit misfit;
-    size_t blank_tail;
-    surf_status status;
-    surf_error *error;
-} reader;
-
-static const char *piece_start(const reader *source, size_t piece) {
-    cursor text = {source->start, source->view.text.end, 0};
-    if (piece > 0) {
-        text.at += lesser(piece * PIECE_BYTES, (size_t)(text.end - text.at));
-        skip_line(&text);
-    }
-    return text.at;
+static surf_status read_from(reading *job, file_place start) {
+surf_table_free(job->table);
+job->table = table_new();
+job->part = (file_part){.start = start};
+return job->table == NULL ? out_of_memory(job->error) : read_rows(job->table, job->path, &job->options, &job->part, job->error);
 }
 
-static void scan_from(const reader *source, const char *start, size_t piece, scan *result) {
-    scan_records(&source->rules, (cursor){start, source->view.text.end, 0},
-                 piece_start(source, piece + 1), source->view.last, result);
+/* Each member in turn learns where the one before it ended. It reads again if it guessed wrong, as
+ * inside quotes, or if its message needs the true line. */
+static surf_status join_parts(reading *job, surf_status status) {
+const surf_team *team = job->table->team;
+file_part whole = {0};
+for (size_t from = 0; from < team->members; ++from) {
+if (from == team->member) {
+if (from > 0 && (status != SURF_OK || job->part.start.position != whole.end.position))
+status = read_from(job, whole.end);
+TRY(status);
+const size_t shift = job->table->store.lines_before = whole.end.lines - job->part.start.lines;
+whole.end = (file_place){job->part.end.position, job->part.end.lines + shift};
+for (size_t reason = 0; reason < SKIP_REASONS; ++reason)
+append_lines(&whole.skipped[reason], &job->part.skipped[reason], shift);
+}
+TRY(team_broadcast(team, from, &whole, sizeof whole, job->error));
+}
+job->part = whole;
+return SURF_OK;
 }
 
-static void scan_piece(void *context, size_t piece, size_t worker) {
-    const reader *source = context;
-    scan_from(source, piece_start(source, piece), piece, &source->scans[worker]);
+static surf_status read_table(reading *job) {
+if (job->options.delimiter != '\0' && !can_delimit(job->options.delimiter))
+return FAIL(job->error, SURF_BAD_ARGUMENT, "--delimiter cannot be a quote, a line break or part of a number.");
+const surf_status status = read_from(job, (file_place){0});
+if (job->table == NULL)
+return SURF_OUT_OF_MEMORY;
+TRY(job->table->team != NULL ? join_parts(job, status) : status);
+note_skipped(&job->options.notes, job->table->file_name, job->part.skipped);
+return settle_columns(job->table, &job->options, job->error);
 }
 
-static bool has_enough(const reader *source) {
-    return source->options->rows != 0 && source->table->store.rows >= source->options->rows;
-}
-
-static surf_status wrong_length(const reader *source, size_t line, size_t fields) {
-    return FAIL(source->error, SURF_BAD_DATA,
-                "%s, line %zu has %zu field%s where the table has %zu; mend or remove it.",
-                source->table->file_name, line, fields, plural(fields),
-                source->table->column_count);
-}
-
-static surf_status pass_misfit(reader *source) {
-    const surf_table *table = source->table;
-    const record row = read_record(source->view.text, table->delimiter, source->options->na);
-    misfit *first = &source->misfit;
-    if (first->line == 0)
-        *first = (misfit){row.start.lines + 1, row.fields, table->store.rows, 0};
-    if (row.end == NEXT_FIELD || source->options->literal || !may_be_footer(table, &row) ||
-        ++first->followers + table->store.rows - first->rows_above > LONGEST_FOOTER)
-        return wrong_length(source, first->line, first->fields);
-    source->view.text = row.after;
-    return SURF_OK;
-}
-
-/* Deals with the record at which a scan stopped. */
-static surf_status resolve(reader *source, scan_end end) {
-    const char *name = source->table->file_name;
-    const cursor text = source->view.text;
-    switch (end) {
-    case SCAN_COMPLETE:
-        break;
-    case SCAN_CUT_SHORT:
-        if (source->view.last)
-            return FAIL(source->error, SURF_BAD_DATA,
-                        "%s, line %zu: a quote is never closed; close it or remove it.", name,
-                        text.lines + 1);
-        if (text.end - text.at > LONGEST_RECORD)
-            return FAIL(source->error, SURF_BAD_DATA,
-                        "%s, line %zu: a row is longer than the limit of %d MiB; look for a quote "
-                        "that is never closed.",
-                        name, text.lines + 1, LONGEST_RECORD >> 20);
-        break;
-    case SCAN_WRONG_LENGTH:
-        return pass_misfit(source);
-    case SCAN_NOT_UTF8:
-        return not_utf8(source->table, text.lines + 1, source->error);
-    case SCAN_OUT_OF_MEMORY:
-        return out_of_memory(source->error);
-    }
-    return SURF_OK;
-}
-
-static surf_status merge_scan(reader *source, const scan *result) {
-    surf_table *table = source->table;
-    cursor *text = &source->view.text;
-    if (!store_append(&table->store, &result->store, text->lines + 1))
-        return out_of_memory(source->error);
-    for (size_t column = 0; column < table->column_count; ++column)
-        for (size_t kind = 0; kind < CELL_KINDS; ++kind)
-            table->columns[column].counts[kind] += result->counts[column][kind];
-    append_lines(&source->skipped[SKIPPED_COMMENT], &result->comments, text->lines + 1);
-    append_lines(&source->skipped[SKIPPED_EMPTY], &result->empty, text->lines + 1);
-    source->blank_tail =
-        result->blank_tail + (result->blank_tail == result->store.rows ? source->blank_tail : 0);
-    text->at = result->rest.at;
-    text->lines += result->rest.lines;
-    return has_enough(source) ? SURF_OK : resolve(source, result->end);
-}
-
-static bool merge_piece(void *context, size_t piece, size_t worker) {
-    reader *source = context;
-    scan *result = &source->scans[worker];
-    for (bool again = source->view.text.at != piece_start(source, piece);; again = true) {
-        if (again)
-            scan_from(source, source->view.text.at, piece, result);
-        source->status = merge_scan(source, result);
-        if (source->status != SURF_OK || has_enough(source) || result->end == SCAN_CUT_SHORT)
-            return false;
-        if (result->end == SCAN_COMPLETE)
-            break;
-    }
-    /* Here, reading overlaps with the other workers' parsing. */
-    source->status = window_read_ahead(&source->view, PIECE_BYTES, source->error);
-    return source->status == SURF_OK;
-}
-
-static size_t pieces_in_window(const reader *source) {
-    return blocks_of((size_t)(source->view.text.end - source->view.text.at), PIECE_BYTES);
-}
-
-static void prepare_rules(reader *source) {
-    const char *const *na = source->options->na;
-    size_t count = 0;
-    while (na != NULL && na[count] != NULL)
-        ++count;
-    double *numbers = NEW(&source->scratch, double, count);
-    source->rules =
-        (scan_rules){source->table, na, numbers, 0, NULL, source->options->keep_empty_rows};
-    for (size_t i = 0; numbers != NULL && i < count; ++i)
-        if (is_number(read_numeral((field){na[i], na[i] + strlen(na[i]), false},
-                                   &numbers[source->rules.na_number_count])))
-            ++source->rules.na_number_count;
-}
-
-static surf_status prepare_scans(reader *source) {
-    surf_table *table = source->table;
-    const size_t pieces = pieces_in_window(source);
-    prepare_rules(source);
-    source->workers = parallel_workers(pieces, 2.0 * PIECE_BYTES * (double)pieces);
-    source->scans = NEW(&source->scratch, scan, source->workers);
-    size_t *listed = NEW(&source->scratch, size_t, table->column_count);
-    if (source->scratch.failed)
-        return out_of_memory(source->error);
-    size_t count;
-    TRY(surf_table_find(table, source->options->verbatim, listed, &count, source->error));
-    if (source->options->literal)
-        for (count = 0; count < table->column_count; ++count)
-            listed[count] = count;
-    table->store.slots = table->column_count;
-    for (size_t i = 0; i < count; ++i)
-        table->columns[listed[i]].verbatim_slot = table->store.slots++;
-    table_column *last = &table->columns[table->column_count - 1];
-    if (source->options->verbatim_last && last->verbatim_slot == 0)
-        last->verbatim_slot = table->store.slots++;
-    for (size_t i = table->column_count, next = i; i-- > 0;)
-        listed[i] = next = table->columns[i].verbatim_slot != 0 ? i : next;
-    source->rules.next_verbatim = listed;
-    for (size_t i = 0; i < source->workers; ++i) {
-        scan *result = &source->scans[i];
-        result->store.slots = table->store.slots;
-        result->counts =
-            arena_allocate(&source->scratch, table->column_count, sizeof *result->counts);
-    }
-    return source->scratch.failed ? out_of_memory(source->error) : SURF_OK;
-}
-
-/* Takes off the rows past --rows, or else the footer. */
-static surf_status trim_end(reader *source) {
-    surf_table *table = source->table;
-    const row_store *store = &table->store;
-    size_t footer_line = source->misfit.line;
-    if (has_enough(source)) {
-        table_truncate(table, source->options->rows);
-    } else {
-        table_truncate(table, store->rows - source->blank_tail);
-        const size_t rows = source->options->literal ? store->rows : rows_above_footer(table);
-        if (rows < store->rows && (footer_line == 0 || line_of_row(store, rows) < footer_line))
-            footer_line = line_of_row(store, rows);
-        table_truncate(table, rows);
-    }
-    if (source->misfit.line != 0 && (store->rows > source->misfit.rows_above || store->rows == 0))
-        return wrong_length(source, source->misfit.line, source->misfit.fields);
-    const cursor end = source->view.text;
-    if (footer_line != 0)
-        list_lines(&source->skipped[SKIPPED_FOOTER], footer_line,
-                   end.lines + !is_line_break(end.at[-1]));
-    return SURF_OK;
-}
-
-static surf_status read_rows(reader *source, const char *path) {
-    const surf_table_options *options = source->options;
-    window *view = &source->view;
-    TRY(window_open(view, path, options->encoding, options->skip, source->error));
-    TRY(read_layout(source->table, options, &view->text, view->last, source->skipped,
-                    source->error));
-    TRY(prepare_scans(source));
-    for (;;) {
-        source->start = view->text.at;
-        parallel_run((parallel_loop){pieces_in_window(source), source->workers, scan_piece,
-                                     merge_piece, source});
-        TRY(source->status);
-        if (view->last || has_enough(source))
-            break;
-        TRY(window_advance(view, source->error));
-    }
-    TRY(trim_end(source));
-    note_skipped(&options->notes, source->table->file_name, source->skipped);
-    return settle_columns(source->table, options, source->error);
-}
-
-static surf_status read_file(surf_table *table, const char *path, const surf_table_options *options,
-                             surf_error *error) {
-    if (options->delimiter != '\0' && !can_delimit(options->delimiter))
-        return FAIL(error, SURF_BAD_ARGUMENT,
-                    "--delimiter cannot be a quote, a line break or part of a number.");
-    reader source = {.table = table, .options = options, .error = error};
-    table->file_name = arena_string(&table->memory, input_name(path));
-    const surf_status status =
-        table->file_name == NULL ? out_of_memory(error) : read_rows(&source, path);
-    for (size_t i = 0; source.scans != NULL && i < source.workers; ++i)
-        store_release(&source.scans[i].store);
-    window_close(&source.view);
-    arena_release(&source.scratch);
-    return status;
-}
-
-surf_status surf_table_read(const char *path, const surf_table_options *options, surf_table **table,
-                            surf_error *error) {
-    *table = NULL;
-    surf_table_options settings = surf_table_defaults();
-    TRY(merge_options(&settings, options, error));
-    surf_table *result = table_new();
-    return result == NULL ? out_of_memory(error)
-                          : table_finish(result, read_file(result, path, &settings, error), table);
+surf_status surf_table_read(const char *path, const surf_table_options *options, surf_table **table, surf_error *error) {
+*table = NULL;
+reading job = {.path = path, .options = surf_table_defaults(), .error = error};
+TRY(merge_options(&job.options, options, error));
+const surf_status status = team_finish(job.options.team, read_table(&job), error);
+return table_finish(job.table, status, table);
 }

@@ -1,8 +1,8 @@
 /* Which columns of a training table are inputs, and which are targets. */
 #include "core/error.h"
+#include "core/team.h"
 #include "table/categories.h"
 #include "table/dataset.h"
-#include "table/identifier.h"
 #include "table/schema.h"
 
 enum { FEW_CLASSES = 12 };
@@ -45,7 +45,7 @@ static const char *uselessness(const choice *columns, size_t index) {
     case SURF_COLUMN_TEXT:
         return "free text";
     case SURF_COLUMN_NUMBER:
-        return numbers_the_rows(table, index, &columns->data->memory) ? "row numbers" : NULL;
+        return column->numbers_the_rows ? "row numbers" : NULL;
     default:
         return NULL;
     }
@@ -249,14 +249,14 @@ surf_status surf_dataset_for_training(const surf_table *table, const surf_datase
     *result = NULL;
     surf_dataset_options settings = surf_dataset_defaults();
     TRY(merge_options(&settings, options, error));
-    if (table->store.rows == 0)
+    if (table->total_rows == 0)
         return FAIL(error, SURF_BAD_DATA, "%s has no rows of data.", table->file_name);
     dataset *data =
         dataset_new(table, times(table->column_count, 1 + settings.lag_count), settings.notes);
     if (data == NULL)
-        return out_of_memory(error);
+return team_finish(table->team, out_of_memory(error), error);
     surf_status status = choose_columns(data, &settings, error);
     if (status == SURF_OK)
         status = dataset_gather(data, DROP_MISSING, error);
-    return dataset_finish(data, status, result);
+    return dataset_finish(data, team_finish(table->team, status, error), result);
 }

@@ -3,15 +3,15 @@
 #include "core/error.h"
 #include "core/matrix.h"
 #include "core/random.h"
-#include "table/summary.h"
+#include "core/team.h"
 
 static surf_matrix part_rows(surf_matrix part, size_t first, size_t count) {
-    return part.columns > 0 ? matrix_rows(part, first, count) : part;
+    return part.columns > 0 ? matrix_rows(part, first, count) : (surf_matrix){NULL, count, 0, 0};
 }
 
 row_block block_rows(row_block block, size_t first, size_t count) {
     count = lesser(count, block.x.rows - first);
-    return (row_block){matrix_rows(block.x, first, count), matrix_rows(block.y, first, count),
+    return (row_block){matrix_rows(block.x, first, count), part_rows(block.y, first, count),
                        part_rows(block.weights, first, count),
                        part_rows(block.groups, first, count)};
 }
@@ -53,26 +53,74 @@ row_block pick_rows(row_block block, const size_t *rows, size_t count, arena *me
     return block_of(&picked);
 }
 
-static surf_status read_memory(const row_source *source, size_t first, size_t count,
-                               row_block *block, surf_error *error) {
-    (void)error;
-    *block = block_rows(source->all, first, count);
-    return SURF_OK;
+static surf_matrix column_of(const double *values, size_t rows) {
+return (surf_matrix){values, rows, values != NULL, 1};
+}
+
+row_block dataset_rows(const surf_dataset *data) {
+return (row_block){data->x, data->y, column_of(data->weights, data->x.rows), column_of(data->groups, data->x.rows)};
 }
 
 row_source source_in_memory(row_block rows) {
-    return (row_source){rows, read_memory};
+return (row_source){.all = rows, .forgetting = 1, .count = rows.x.rows};
 }
 
-surf_status source_visit(const row_source *source, block_visitor *visit, void *context,
-                         surf_error *error) {
-    const size_t rows = source_rows(source);
-    for (size_t first = 0; first < rows; first += SOURCE_BLOCK_ROWS) {
-        row_block block;
-        TRY(source->read(source, first, lesser(SOURCE_BLOCK_ROWS, rows - first), &block, error));
-        TRY(visit(context, block, first, error));
-    }
-    return SURF_OK;
+surf_status source_of_reader(const surf_source *reader, const surf_team *team, row_source *source, surf_error *error) {
+*source = (row_source){.reader = reader, .forgetting = 1, .team = reader->partial ? team : NULL, .count = reader->rows};
+size_t rows;
+TRY(team_count(source->team, reader->rows, &source->origin, &rows, error));
+source->first = source->origin;
+source->all = (row_block){{NULL, rows, reader->inputs, 0}, {NULL, rows, reader->targets, 0}, {NULL, rows, reader->weighted, 0}, {NULL, rows, reader->grouped, 0}};
+return SURF_OK;
+}
+
+row_source source_divided(row_source source, const surf_team *team) {
+if (team == NULL || source.team != NULL)
+return source;
+const size_t each = blocks_of(source.count, team->members);
+source.team = team;
+source.first = lesser(each * team->member, source.count);
+source.count = lesser(each, source.count - source.first);
+return source;
+}
+
+static bool is_part(surf_matrix part, size_t rows, size_t columns) {
+return part.columns == columns && (columns == 0 || (part.rows == rows && matrix_is_well_formed(part)));
+}
+
+static surf_status read_block(const row_source *source, size_t first, size_t count, row_block *block, surf_error *error) {
+const surf_source *reader = source->reader;
+if (reader == NULL) {
+*block = block_rows(source->all, first, count);
+return SURF_OK;
+}
+*block = (row_block){0};
+TRY(reader->read(reader->context, first - source->origin, count, block, error));
+if (is_part(block->x, count, reader->inputs) && is_part(block->y, count, reader->targets) && is_part(block->weights, count, reader->weighted) && is_part(block->groups, count, reader->grouped))
+return SURF_OK;
+return FAIL(error, SURF_BAD_ARGUMENT, "The source gave a block of another size than was asked for.");
+}
+
+static surf_status visit_blocks(const row_source *source, double *aged, block_visitor *visit, void *context, surf_error *error) {
+const size_t end = source->first + source->count;
+for (size_t first = source->first; first < end; first += SOURCE_BLOCK_ROWS) {
+row_block block;
+TRY(read_block(source, first, lesser(SOURCE_BLOCK_ROWS, end - first), &block, error));
+for (size_t i = 0; aged != NULL && i < block.x.rows; ++i)
+aged[i] = row_weight(block, i) * pow(source->forgetting, (double)(source_rows(source) - 1 - first - i));
+if (aged != NULL)
+block.weights = column_of(aged, block.x.rows);
+TRY(visit(context, block, first, error));
+}
+return SURF_OK;
+}
+
+surf_status source_visit(const row_source *source, block_visitor *visit, void *context, surf_error *error) {
+arena scratch = {0};
+double *aged = source->forgetting < 1 ? NEW(&scratch, double, lesser(source->count, SOURCE_BLOCK_ROWS)) : NULL;
+const surf_status status = scratch.failed ? out_of_memory(error) : visit_blocks(source, aged, visit, context, error);
+arena_release(&scratch);
+return status;
 }
 
 typedef struct sampler {
@@ -91,10 +139,11 @@ static surf_status take_sample(void *context, row_block block, size_t first, sur
     for (; sample->taken < sample->wanted; ++sample->taken) {
         const size_t start = run_start(sample, sample->taken);
         const size_t length = greater(run_start(sample, sample->taken + 1) - start, 1);
-        const size_t row = start + random_bits(sample->seed, sample->taken) % length - first;
-        if (row >= block.x.rows)
-            break;
-        copy_row(&sample->copy, sample->taken, block, row);
+        const size_t row = start + random_bits(sample->seed, sample->taken) % length;
+if (row >= first + block.x.rows)
+break;
+if (row >= first)
+copy_row(&sample->copy, sample->taken, block, row - first);
     }
     return SURF_OK;
 }
@@ -102,42 +151,19 @@ static surf_status take_sample(void *context, row_block block, size_t first, sur
 surf_status source_sample(const row_source *source, size_t count, uint64_t seed, arena *memory,
                           row_source *sample, surf_error *error) {
     count = lesser(count, source_rows(source));
-    if (count == source_rows(source) && source->read == read_memory) {
-        *sample = *source;
+    if (count == source_rows(source) && source->reader == NULL && source->forgetting == 1) {
+*sample = source_in_memory(source->all);
         return SURF_OK;
     }
-    sampler taker = {source_rows(source), count, 0, seed, new_rows(source->all, count, memory)};
+    row_block like = source->all;
+like.weights.columns |= source->forgetting < 1;
+sampler taker = {source_rows(source), count, 0, seed, new_rows(like, count, memory)};
     if (memory->failed)
         return out_of_memory(error);
     *sample = source_in_memory(block_of(&taker.copy));
-    return source_visit(source, take_sample, &taker, error);
+    TRY(source_visit(source, take_sample, &taker, error));
+for (const surf_output *part = taker.copy.parts; part < taker.copy.parts + PARTS; ++part)
+TRY(team_sum(source->team, part->values, part->rows * part->columns, error));
+return SURF_OK;
 }
 
-static surf_status summarize_finite(surf_summary *summaries, surf_matrix block, size_t first,
-                                    const char *name, surf_error *error) {
-    TRY(summary_add(summaries, block, error));
-    for (size_t column = 0; column < block.columns; ++column) {
-        if (summaries[column].count == first + block.rows)
-            continue;
-        size_t row = 0;
-        while (isfinite(matrix_row(block, row)[column]))
-            ++row;
-        return FAIL(error, SURF_BAD_DATA,
-                    "Row %zu, column %zu of the %s (counting from 0) is not a finite number.",
-                    first + row, column, name);
-    }
-    return SURF_OK;
-}
-
-static surf_status summarize_block(void *context, row_block block, size_t first,
-                                   surf_error *error) {
-    surf_summary *summaries = context;
-    TRY(summarize_finite(summaries, block.x, first, "inputs", error));
-    TRY(summarize_finite(summaries + block.x.columns, block.y, first, "targets", error));
-    return summarize_finite(summaries + block.x.columns + block.y.columns, block.weights, first,
-                            "weights", error);
-}
-
-surf_status source_summarize(const row_source *source, surf_summary *summaries, surf_error *error) {
-    return source_visit(source, summarize_block, summaries, error);
-}

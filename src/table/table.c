@@ -2,39 +2,6 @@
 
 #include "core/error.h"
 
-bool store_append(row_store *store, const row_store *rows, size_t line_shift) {
-    const size_t first = store->rows;
-    const size_t text_shift = store->text.size;
-    if (!buffer_append(&store->values, rows->values.data, rows->values.size) ||
-        !buffer_append(&store->kinds, rows->kinds.data, rows->kinds.size) ||
-        !buffer_append(&store->lines, rows->lines.data, rows->lines.size) ||
-        !buffer_append(&store->text, rows->text.data, rows->text.size))
-        return false;
-    store->rows += rows->rows;
-    size_t *lines = store->lines.data;
-    for (size_t row = first; row < store->rows; ++row)
-        lines[row] += line_shift;
-    if (rows->text.size > 0) {
-        double *values = store->values.data;
-        const unsigned char *kinds = store->kinds.data;
-        for (size_t i = first * store->slots; i < store->rows * store->slots; ++i)
-            if (is_kept_as_text(kinds[i]))
-                values[i] += (double)text_shift;
-    }
-    return true;
-}
-
-void store_clear(row_store *store) {
-    store->rows = store->values.size = store->kinds.size = store->lines.size = store->text.size = 0;
-}
-
-void store_release(row_store *store) {
-    buffer_release(&store->values);
-    buffer_release(&store->kinds);
-    buffer_release(&store->lines);
-    buffer_release(&store->text);
-}
-
 surf_table *table_new(void) {
     arena memory = {0};
     surf_table *table = NEW(&memory, surf_table, 1);

@@ -1,47 +1,10 @@
-/* A table in memory. */
+/* A table: its columns, and the store of its rows. */
 #ifndef TABLE_TABLE_H
 #define TABLE_TABLE_H
 
-#include "core/memory.h"
+#include "table/store.h"
 
 #include <surf/table.h>
-
-typedef enum cell_kind {
-    CELL_MISSING,
-    CELL_WHOLE,          /* a number with neither point nor comma */
-    CELL_POINT,          /* one that shows the decimal mark to be a point, as 1.5 or 1,234,567 do */
-    CELL_COMMA,          /* likewise a comma */
-    CELL_POINT_OR_GROUP, /* 1.234, held as a fraction until its column is settled */
-    CELL_COMMA_OR_GROUP, /* 1,234 */
-    CELL_TIME,
-    CELL_INFINITE, /* this kind and the rest are kept as text */
-    CELL_DATE,
-    CELL_TEXT,
-    CELL_KINDS
-} cell_kind;
-
-static inline bool is_number(cell_kind kind) {
-    return kind >= CELL_WHOLE && kind <= CELL_COMMA_OR_GROUP;
-}
-
-static inline bool is_kept_as_text(cell_kind kind) {
-    return kind >= CELL_INFINITE;
-}
-
-/* Parsed rows. A row has a slot for each column, and one more for each verbatim column. A slot
- * is a value and a kind; the value of a text is its offset in `text`. */
-typedef struct row_store {
-    size_t rows, slots;
-    buffer values; /* double */
-    buffer kinds;  /* unsigned char */
-    buffer lines;  /* size_t: where each row starts in the file */
-    buffer text;   /* NUL-terminated strings */
-} row_store;
-
-/* Moves rows to the end of `store`, adding `line_shift` to their lines. */
-bool store_append(row_store *store, const row_store *rows, size_t line_shift);
-void store_clear(row_store *store);
-void store_release(row_store *store);
 
 typedef struct table_column {
     const char *name;
@@ -49,6 +12,7 @@ typedef struct table_column {
     bool named;           /* by the file */
     size_t counts[CELL_KINDS];
     surf_column found;
+bool numbers_the_rows;
     surf_error *fault; /* why it cannot be read as numbers; NULL if it can */
 } table_column;
 
@@ -68,23 +32,10 @@ struct surf_table {
     table_column *columns;
     const table_column **by_name; /* sorted */
     row_store store;
+/* If the store holds one member's part. The columns describe the whole. */
+const surf_team *team;
+size_t rows_before, total_rows;
 };
-
-static inline double cell_value(const row_store *store, size_t row, size_t slot) {
-    return ((const double *)store->values.data)[row * store->slots + slot];
-}
-
-static inline cell_kind kind_of_cell(const row_store *store, size_t row, size_t slot) {
-    return ((const unsigned char *)store->kinds.data)[row * store->slots + slot];
-}
-
-static inline const char *cell_text(const row_store *store, size_t row, size_t slot) {
-    return (const char *)store->text.data + (size_t)cell_value(store, row, slot);
-}
-
-static inline size_t line_of_row(const row_store *store, size_t row) {
-    return ((const size_t *)store->lines.data)[row];
-}
 
 /* NULL if memory ran out. */
 surf_table *table_new(void);

@@ -40,7 +40,7 @@ static void time_read(char **arguments, report *times) {
 
 /* time-api fit, with the arguments of rbf-fit */
 static void time_fit(int argc, char **argv, report *times) {
-    fit_request job = parse_fit_request(argc, argv);
+    fit_request job = parse_fit_request(command_name, argc, argv);
     matched_table input = {read_table(job.data, training_options(&job)), NULL};
     check(surf_dataset_for_training(input.table, &job.columns, &input.data, &failure));
     surf_model *model = NULL;

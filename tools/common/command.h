@@ -16,7 +16,8 @@ typedef enum option_type {
     OPTION_NUMBER,  /* double, finite */
     OPTION_COUNT,   /* size_t, at least 1 */
     OPTION_WHOLE,   /* size_t */
-    OPTION_NUMBERS, /* number_list */
+    OPTION_SIZE,   /* size_t: bytes, as 100M or 2G */
+OPTION_NUMBERS, /* number_list */
     OPTION_CHOICE   /* size_t: the position among `choices` */
 } option_type;
 
@@ -68,6 +69,11 @@ extern const char *failure_context;
 /* Prints one sentence and exits. */
 _Noreturn void stop(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* For a command that runs as several processes; else NULL. Each calls it with its failure, or with
+ * EXIT_SUCCESS between steps. If one has failed, it prints that message once and exits. */
+extern void (*meet_others)(int status, const char *message);
+void print_failure(const char *message);
+
 /* The error of the last library call. Used as `check(surf_call(..., &failure))`. */
 extern surf_error failure;
 void check(surf_status status);
@@ -80,6 +86,10 @@ char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)))
 extern const surf_notes command_notes;
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *const *notes_so_far(size_t *count);
+
+/* Draws a bar on a terminal, once work has taken a second. */
+extern const surf_progress command_progress;
+void clear_progress(void);
 
 bool is_standard_stream(const char *path);
 

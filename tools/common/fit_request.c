@@ -53,13 +53,14 @@ static void settle_lags(const char *text, surf_dataset_options *columns) {
 
 surf_table_options training_options(const fit_request *job) {
     surf_table_options options = options_for(MAIN_TABLE);
-    options.keep_empty_rows = job->columns.lag_count > 0;
+    options.team = job->check || job->plot != NULL ? NULL : job->fit.team;
+options.keep_empty_rows = job->columns.lag_count > 0;
     options.verbatim = job->columns.classify ? job->columns.target : NULL;
     options.verbatim_last = job->columns.classify && job->columns.target == NULL;
     return options;
 }
 
-fit_request parse_fit_request(int argc, char **argv) {
+fit_request parse_fit_request(const char *name, int argc, char **argv) {
     fit_request job = {.columns = surf_dataset_defaults(), .fit = surf_rbf_defaults()};
     size_t kernel = SURF_KERNEL_AUTO;
     size_t scale = SURF_SCALE_AUTO;
@@ -69,7 +70,9 @@ fit_request parse_fit_request(int argc, char **argv) {
     size_t refine = SURF_REFINE_AUTO;
     size_t effort = SURF_EFFORT_NORMAL;
     static const char *const effort_names[] = {"normal", "quick", "thorough", NULL};
-    size_t widths = 0;
+    size_t method = SURF_METHOD_AUTO;
+static const char *const method_names[] = {"auto", "dense", "patches", NULL};
+size_t widths = 0;
     static const char *const width_names[] = {"shared", "local", NULL};
     bool interpolate = false;
     const char *lags = NULL;
@@ -106,13 +109,14 @@ fit_request parse_fit_request(int argc, char **argv) {
         {"power", "P", OPTION_NUMBER, &job.fit.power, "the exponent of the multiquadrics", NULL},
         {"ridge", "L", OPTION_NUMBER, &job.fit.ridge, "the penalty on the squared unit weights", NULL},
         {"smoothing", "S", OPTION_NUMBER, &job.fit.smoothing, "a center at each row, smoothed as in SciPy", NULL},
+        {"method", "HOW", OPTION_CHOICE, &method, "to solve for a center at each row", method_names},
         {"degree", "D", OPTION_NUMBER, &degree, "of the polynomial: -1 none, 0 constant, 1 linear", NULL},
         {"scale", "HOW", OPTION_CHOICE, &scale, "scale the inputs", surf_scale_names()},
         {"seed", "N", OPTION_WHOLE, &seed, "for the random choices (0)", NULL},
         {0}};
     /* clang-format on */
     const command self = {
-        .name = "rbf-fit",
+        .name = name,
         .usage = "DATA [-o MODEL] [OPTIONS]",
         .summary = "Trains an RBF network on a table. What you leave out is chosen from the data.\n"
                    "COLS is a comma-separated list of names or numbers; - is standard input.",
@@ -128,7 +132,10 @@ fit_request parse_fit_request(int argc, char **argv) {
     job.fit.network = (surf_network)network;
     job.fit.distance = (surf_distance)distance;
     job.fit.refine = (surf_refine)refine;
-    job.fit.effort = (surf_effort)effort;
+    job.fit.method = (surf_method)method;
+job.fit.memory = options_for(MAIN_TABLE).memory;
+job.fit.progress = command_progress;
+job.fit.effort = (surf_effort)effort;
     job.fit.local_widths = widths == 1;
     if (interpolate && job.fit.smoothing > 0)
         stop(EXIT_WRONG_CALL, "--interpolate is --smoothing 0; give one of the two.");

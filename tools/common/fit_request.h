@@ -11,9 +11,12 @@ typedef struct fit_request {
     bool json, check;
 } fit_request;
 
-fit_request parse_fit_request(int argc, char **argv);
+fit_request parse_fit_request(const char *name, int argc, char **argv);
 
 /* The options with which to read its data. */
 surf_table_options training_options(const fit_request *job);
+
+/* Reads, fits, saves and reports. In a team, the first member does the last two. */
+void run_fit(fit_request *job);
 
 #endif

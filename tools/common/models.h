@@ -20,8 +20,7 @@ void report_model(report *entries, const surf_model *model, bool in_full);
 void report_importance(report *entries, const surf_model *model, surf_matrix x);
 
 /* Reports the errors of predictions in full, or of a model on --test rows in short. */
-void report_score(report *entries, const surf_model *model, surf_matrix predicted,
-                  surf_matrix observed);
+void report_score(report *entries, const surf_model *model, const surf_dataset *data);
 void report_test(report *entries, const surf_model *model, const surf_dataset *test);
 
 /* In memory that lasts until the command exits. */
@@ -30,8 +29,5 @@ surf_output allocate_matrix(size_t rows, size_t columns);
 static inline surf_matrix view_of(surf_output matrix) {
     return (surf_matrix){matrix.values, matrix.rows, matrix.columns, matrix.stride};
 }
-
-/* Predicts every row of x, into memory that lasts until the command exits. */
-surf_matrix predict_all(const surf_model *model, surf_matrix x);
 
 #endif

@@ -4,7 +4,7 @@
 
 static struct {
     const char *delimiter, *encoding;
-    size_t header, skip, rows;
+    size_t header, skip, rows, memory;
     text_list na, decimals;
 } given;
 
@@ -13,6 +13,7 @@ static const char *const decimal_names[] = {"auto", "point", "comma", NULL};
 
 /* clang-format off */
 const command_option table_options[] = {
+    {"memory", "SIZE", OPTION_SIZE, &given.memory, "working memory, such as 500M; more rows are kept on disk", NULL},
     HEADING("For what cannot be told from a table"),
     {"delimiter", "C", OPTION_TEXT, &given.delimiter, "one character, tab or space", NULL},
     {"header", "ANSWER", OPTION_CHOICE, &given.header, "whether it has one", header_names},
@@ -63,6 +64,8 @@ surf_table_options options_for(table_use use) {
     options.na = given.na.texts;
     options.encoding = given.encoding;
     options.notes = command_notes;
+options.progress = command_progress;
+options.memory = given.memory;
     for (size_t i = 0; i < given.decimals.count; ++i)
         add_decimal(given.decimals.texts[i], &options);
     return options;

@@ -55,7 +55,7 @@ static surf_status use_blocks(learner *self, size_t size, size_t count, const pr
     self->all = (blocks){
         .targets = (double)(self->rows.y.columns - has_classes(&self->job->base.info.schema)),
         .by_error = has_classes(&self->job->base.info.schema),
-        .error = self->job->error};
+        .watch = self->job->watch, .error = self->job->error};
     if (guide != NULL)
         column_importance(guide, columns, importance);
     TRY(cut_blocks(self->rows, size, count, guide != NULL ? importance : NULL, &self->memory,
@@ -120,11 +120,12 @@ static surf_status learn(learner *self, const row_source *rows, design *plan, fi
     training *job = self->job;
     const budget *effort = &budgets[job->options.effort];
     TRY(gather_rows(self, rows, effort->rows));
+begin_step(job->watch, "learning the distance", (double)(2 * effort->small_evaluations + 3 * effort->large_evaluations));
     TRY(use_blocks(self, effort->small_size, effort->small_count, NULL));
     process best;
     TRY(learn_length(self, effort->small_evaluations / 4, &best));
     const size_t repeats = source_rows(job->rows) - source_rows(rows);
-    found->copies = job->rows->all.weights.columns == 0 &&
+    found->copies = job->rows->all.weights.columns == 0 && job->rows->forgetting == 1 &&
                     repeats >= greater(LEAST_COPIES, source_rows(job->rows) / 100) &&
                     job->repeat_variance < best.error / 5;
     if (found->copies) {

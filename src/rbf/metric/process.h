@@ -37,7 +37,8 @@ typedef struct blocks {
     double targets; /* that are independent */
     bool by_error;  /* the loss is that of leaving rows out, which trusts the process less */
     struct block_state *states;
-    surf_error *error;
+    meter *watch;
+surf_error *error;
 } blocks;
 
 /* Cuts `count` blocks of at most `size` rows out of `rows`: random ones; or, given the importance
