@@ -10,63 +10,69 @@ enum { LARGEST_MESSAGE = 1 << 27 };
 static int rank, ranks;
 
 static int next_count(size_t done, size_t count) {
-return count - done < LARGEST_MESSAGE ? (int)(count - done) : LARGEST_MESSAGE;
+    return count - done < LARGEST_MESSAGE ? (int)(count - done) : LARGEST_MESSAGE;
 }
 
 static void sum(void *context, double *values, size_t count) {
-(void)context;
-for (size_t done = 0; done < count; done += LARGEST_MESSAGE)
-MPI_Allreduce(MPI_IN_PLACE, values + done, next_count(done, count), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    (void)context;
+    for (size_t done = 0; done < count; done += LARGEST_MESSAGE)
+        MPI_Allreduce(MPI_IN_PLACE, values + done, next_count(done, count), MPI_DOUBLE, MPI_SUM,
+                      MPI_COMM_WORLD);
 }
 
 static void broadcast(void *context, size_t from, void *bytes, size_t size) {
-(void)context;
-for (size_t done = 0; done < size; done += LARGEST_MESSAGE)
-MPI_Bcast((char *)bytes + done, next_count(done, size), MPI_BYTE, (int)from, MPI_COMM_WORLD);
+    (void)context;
+    for (size_t done = 0; done < size; done += LARGEST_MESSAGE)
+        MPI_Bcast((char *)bytes + done, next_count(done, size), MPI_BYTE, (int)from,
+                  MPI_COMM_WORLD);
 }
 
 static void meet(int status, const char *message) {
-int first[] = {status == EXIT_SUCCESS ? ranks : rank, status};
-MPI_Allreduce(MPI_IN_PLACE, first, 1, MPI_2INT, MPI_MINLOC, MPI_COMM_WORLD);
-if (first[0] == ranks)
-return;
-if (first[0] == rank)
-print_failure(message);
-MPI_Finalize();
-_Exit(first[1]);
+    int first[] = {status == EXIT_SUCCESS ? ranks : rank, status};
+    MPI_Allreduce(MPI_IN_PLACE, first, 1, MPI_2INT, MPI_MINLOC, MPI_COMM_WORLD);
+    if (first[0] == ranks)
+        return;
+    if (first[0] == rank)
+        print_failure(message);
+    MPI_Finalize();
+    _Exit(first[1]);
 }
 
 /* The ranks repeat the choices that are made on samples, and must round them alike. */
 static void require_equal_machines(void) {
-const char *own = format_text("%s %s %s", surf_version(), surf_instruction_set(), surf_blas());
-char first[256];
-snprintf(first, sizeof first, "%s", own);
-broadcast(NULL, 0, first, sizeof first);
-if (strncmp(own, first, sizeof first - 1) != 0)
-stop(EXIT_FAILURE, "Rank %d runs \"%s\" and rank 0 \"%s\"; use like machines, or set SURF_ISA and OPENBLAS_CORETYPE.", rank, own, first);
-meet(EXIT_SUCCESS, "");
+    const char *own = format_text("%s %s %s", surf_version(), surf_instruction_set(), surf_blas());
+    char first[256];
+    snprintf(first, sizeof first, "%s", own);
+    broadcast(NULL, 0, first, sizeof first);
+    if (strncmp(own, first, sizeof first - 1) != 0)
+        stop(EXIT_FAILURE,
+             "Rank %d runs \"%s\" and rank 0 \"%s\"; use like machines, or set SURF_ISA and "
+             "OPENBLAS_CORETYPE.",
+             rank, own, first);
+    meet(EXIT_SUCCESS, "");
 }
 
 static void finalize(void) {
-MPI_Finalize();
+    MPI_Finalize();
 }
 
 int main(int argc, char **argv) {
-int provided;
-MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-atexit(finalize);
-meet_others = meet;
-command_name = "rbf-fit-mpi";
-quiet = rank > 0 && freopen("/dev/null", "w", stdout) != NULL;
-require_equal_machines();
+    int provided;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    atexit(finalize);
+    meet_others = meet;
+    command_name = "rbf-fit-mpi";
+    quiet = rank > 0 && freopen("/dev/null", "w", stdout) != NULL;
+    require_equal_machines();
 
-fit_request job = parse_fit_request(command_name, argc, argv);
-if (is_standard_stream(job.data) || is_standard_stream(job.test) || is_standard_stream(job.centers))
-stop(EXIT_WRONG_CALL, "Every rank must read the data; give a file, not standard input.");
-job.fit.team = &(surf_team){(size_t)rank, (size_t)ranks, sum, broadcast, NULL};
-run_fit(&job);
-meet_others = NULL;
-return finish();
+    fit_request job = parse_fit_request(command_name, argc, argv);
+    if (is_standard_stream(job.data) || is_standard_stream(job.test) ||
+        is_standard_stream(job.centers))
+        stop(EXIT_WRONG_CALL, "Every rank must read the data; give a file, not standard input.");
+    job.fit.team = &(surf_team){(size_t)rank, (size_t)ranks, sum, broadcast, NULL};
+    run_fit(&job);
+    meet_others = NULL;
+    return finish();
 }

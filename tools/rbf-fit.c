@@ -3,7 +3,7 @@
 #include "common/fit_request.h"
 
 int main(int argc, char **argv) {
-fit_request job = parse_fit_request("rbf-fit", argc, argv);
-run_fit(&job);
-return finish();
+    fit_request job = parse_fit_request("rbf-fit", argc, argv);
+    run_fit(&job);
+    return finish();
 }

@@ -74,30 +74,33 @@ static request parse_request(int argc, char **argv) {
 }
 
 /* `shown`, if it has values, gets each block of x. */
-static void write_answers(const request *job, answers *table, const surf_dataset *data, surf_output shown) {
-const size_t rows = data->x.rows;
-surf_writer *writer;
-check(surf_writer_open(job->output, &writer, &failure));
-do {
-const surf_matrix x = surf_dataset_block(data, table->rows, table->block_rows).x;
-answer_block(table, x);
-if (shown.values != NULL)
-memcpy(shown.values, x.values, x.rows * x.columns * sizeof(double));
-check(surf_writer_add(writer, table->columns, table->count, x.rows, &failure));
-if (table->rows < rows && !is_standard_stream(job->output))
-command_progress.report(NULL, "predicting", (double)table->rows / (double)rows);
-} while (table->rows < rows);
-check(surf_writer_close(writer, SURF_OK, &failure));
-if (table->missing > 0)
-note("%zu of %zu rows have no prediction, for lack of a usable input.", table->missing, rows);
-if (table->far > 0)
-note("%zu of %zu rows lie far outside the training data, where the model can only guess.", table->far, rows);
+static void write_answers(const request *job, answers *table, const surf_dataset *data,
+                          surf_output shown) {
+    const size_t rows = data->x.rows;
+    surf_writer *writer;
+    check(surf_writer_open(job->output, &writer, &failure));
+    do {
+        const surf_matrix x = surf_dataset_block(data, table->rows, table->block_rows).x;
+        answer_block(table, x);
+        if (shown.values != NULL)
+            memcpy(shown.values, x.values, x.rows * x.columns * sizeof(double));
+        check(surf_writer_add(writer, table->columns, table->count, x.rows, &failure));
+        if (table->rows < rows && !is_standard_stream(job->output))
+            command_progress.report(NULL, "predicting", (double)table->rows / (double)rows);
+    } while (table->rows < rows);
+    check(surf_writer_close(writer, SURF_OK, &failure));
+    if (table->missing > 0)
+        note("%zu of %zu rows have no prediction, for lack of a usable input.", table->missing,
+             rows);
+    if (table->far > 0)
+        note("%zu of %zu rows lie far outside the training data, where the model can only guess.",
+             table->far, rows);
 }
 
 static matched_table read_data(const request *job, const surf_model *model) {
     surf_table_options options = options_for(MAIN_TABLE);
     options.memory = options.memory != 0 ? options.memory : USUAL_MEMORY;
-options.verbatim = job->keep;
+    options.verbatim = job->keep;
     options.keep_empty_rows = true;
     return read_matched(job->data, options, &surf_model_describe(model)->schema,
                         job->score || job->forecast > 0);
@@ -105,14 +108,15 @@ options.verbatim = job->keep;
 
 static void predict_rows(const request *job, const surf_model *model, report *entries) {
     const matched_table input = read_data(job, model);
-    answers table = answers_new(model, job->wanted, input.data->x.rows, surf_table_columns(input.table));
-add_kept(&table, input.table, job->keep);
-if (job->score)
-report_score(entries, model, input.data);
-report_count(entries, "rows", input.data->x.rows);
-if (job->output != NULL)
-write_answers(job, &table, input.data, (surf_output){0});
-free_matched(input);
+    answers table =
+        answers_new(model, job->wanted, input.data->x.rows, surf_table_columns(input.table));
+    add_kept(&table, input.table, job->keep);
+    if (job->score)
+        report_score(entries, model, input.data);
+    report_count(entries, "rows", input.data->x.rows);
+    if (job->output != NULL)
+        write_answers(job, &table, input.data, (surf_output){0});
+    free_matched(input);
 }
 
 static void predict_grid(const request *job, const surf_model *model, report *entries) {
@@ -134,11 +138,11 @@ static void predict_grid(const request *job, const surf_model *model, report *en
     check(surf_model_grid(model, counts, job->bounds.count > 0 ? job->bounds.values : NULL, x,
                           &failure));
     answers table = answers_new(model, job->wanted, x.rows, x.columns);
-const surf_output shown = allocate_matrix(table.block_rows, x.columns);
-for (size_t d = 0; d < x.columns; ++d)
-add_numbers(&table, label_of(&schema->inputs[d]), view_of(shown), d);
-report_count(entries, "rows", x.rows);
-write_answers(job, &table, &(surf_dataset){.x = view_of(x)}, shown);
+    const surf_output shown = allocate_matrix(table.block_rows, x.columns);
+    for (size_t d = 0; d < x.columns; ++d)
+        add_numbers(&table, label_of(&schema->inputs[d]), view_of(shown), d);
+    report_count(entries, "rows", x.rows);
+    write_answers(job, &table, &(surf_dataset){.x = view_of(x)}, shown);
 }
 
 static void forecast(const request *job, const surf_model *model, report *entries) {
@@ -149,10 +153,10 @@ static void forecast(const request *job, const surf_model *model, report *entrie
     check(surf_model_forecast(model, input.data != NULL ? input.data->y : (surf_matrix){0}, future,
                               &failure));
     const answers table = answers_new(model, job->wanted, 0, 0);
-for (size_t j = 0; j < table.count; ++j)
-table.columns[j].numbers = future.values + j;
-report_count(entries, "rows", future.rows);
-check(surf_table_write(job->output, table.columns, table.count, future.rows, &failure));
+    for (size_t j = 0; j < table.count; ++j)
+        table.columns[j].numbers = future.values + j;
+    report_count(entries, "rows", future.rows);
+    check(surf_table_write(job->output, table.columns, table.count, future.rows, &failure));
     free_matched(input);
 }
 

@@ -18,7 +18,7 @@ typedef enum surf_status {
     SURF_IO_FAILED,
     SURF_OUT_OF_MEMORY,
     SURF_SOLVE_FAILED,
-SURF_CANCELLED /* by the progress callback */
+    SURF_CANCELLED /* by the progress callback */
 } surf_status;
 
 /* A call that fails fills this in, unless it is given NULL. The message is one sentence of UTF-8;
@@ -48,21 +48,23 @@ typedef struct surf_notes {
 } surf_notes;
 
 /* How a long call tells of its progress, on the calling thread. `share` is an estimate of how much
- * of the named step is done, from 0 to 1. Returning false cancels the call. `report` may be NULL. */
+ * of the named step is done, from 0 to 1. Returning false cancels the call. `report` may be NULL.
+ */
 typedef struct surf_progress {
-bool (*report)(void *context, const char *step, double share);
-void *context;
+    bool (*report)(void *context, const char *step, double share);
+    void *context;
 } surf_progress;
 
 /* Processes that share one job, as the ranks of MPI do. Each makes the same calls of the library
- * with the same options, on the same instruction set and BLAS; if one fails, all return its error. */
+ * with the same options, on the same instruction set and BLAS; if one fails, all return its error.
+ */
 typedef struct surf_team {
-size_t member, members; /* this one's number, from 0; and how many there are */
-/* Replaces each member's values by their sums, which must be the same on all. */
-void (*sum)(void *context, double *values, size_t count);
-/* Replaces each member's bytes by those of one. */
-void (*broadcast)(void *context, size_t from, void *bytes, size_t size);
-void *context;
+    size_t member, members; /* this one's number, from 0; and how many there are */
+    /* Replaces each member's values by their sums, which must be the same on all. */
+    void (*sum)(void *context, double *values, size_t count);
+    /* Replaces each member's bytes by those of one. */
+    void (*broadcast)(void *context, size_t from, void *bytes, size_t size);
+    void *context;
 } surf_team;
 
 /* Limits the threads of later calls from this thread; 0 restores OpenMP's default.

@@ -53,10 +53,10 @@ typedef enum surf_refine {
 
 /* How the weights are found. */
 typedef enum surf_method {
-SURF_METHOD_AUTO,
-SURF_METHOD_DENSE,    /* one factorization of the whole problem */
-SURF_METHOD_PATCHES,  /* a partition of unity over small interpolants */
-SURF_METHOD_ITERATIVE /* conjugate gradients from a sample; only ever reported */
+    SURF_METHOD_AUTO,
+    SURF_METHOD_DENSE,    /* one factorization of the whole problem */
+    SURF_METHOD_PATCHES,  /* a partition of unity over small interpolants */
+    SURF_METHOD_ITERATIVE /* conjugate gradients from a sample; only ever reported */
 } surf_method;
 
 /* With rho the radial function of the distance from a center c: */
@@ -122,14 +122,15 @@ typedef struct surf_score {
     size_t rows;
     double rmse, mean_absolute_error, largest_error;
     double r_squared;
-double accuracy; /* of a model of classes; else NaN */
+    double accuracy; /* of a model of classes; else NaN */
 } surf_score;
 
 SURF_API surf_status surf_score_predictions(surf_matrix predicted, surf_matrix observed,
                                             surf_score *score, surf_error *error);
 
 /* Predicts and scores a block of rows at a time. `confusion` is as for surf_score_classes. */
-SURF_API surf_status surf_model_score(const surf_model *model, const surf_dataset *data, surf_score *score, double *confusion, surf_error *error);
+SURF_API surf_status surf_model_score(const surf_model *model, const surf_dataset *data,
+                                      surf_score *score, double *confusion, surf_error *error);
 
 /* Writes a safetensors file, whole or not at all. */
 SURF_API surf_status surf_model_save(const surf_model *model, const char *path, surf_error *error);
@@ -151,7 +152,7 @@ typedef struct surf_report {
     surf_matrix confusion;                      /* of the rows that were validated */
     surf_scale scale;
     surf_refine refined; /* what was learned and kept */
-surf_method method;
+    surf_method method;
 } surf_report;
 
 /* Monotone functions of some inputs, a row for each: cubic between the knots, with these values and
@@ -193,7 +194,7 @@ typedef struct surf_layer {
      * from 1. A 0 stands for the number 1. */
     surf_matrix terms;
     int degree;
-surf_matrix members; /* for "patches": the rows of the centers that each one has */
+    surf_matrix members; /* for "patches": the rows of the centers that each one has */
 } surf_layer;
 
 SURF_API void surf_model_layer(const surf_model *model, size_t index, surf_layer *description);

@@ -50,11 +50,11 @@ typedef struct surf_rbf_options {
     surf_refine refine;
     surf_distance distance; /* left to choose, it is Euclidean if the kernel is given */
     surf_effort effort;
-    bool smooth; /* choose only what has continuous derivatives */
-surf_method method; /* other than AUTO, it implies SURF_CENTERS_ALL */
-size_t memory;      /* in bytes: `centers` that need more are refused. 0 is the machine's */
-surf_progress progress;
-const surf_team *team; /* each member gets the same model */
+    bool smooth;        /* choose only what has continuous derivatives */
+    surf_method method; /* other than AUTO, it implies SURF_CENTERS_ALL */
+    size_t memory;      /* in bytes: `centers` that need more are refused. 0 is the machine's */
+    surf_progress progress;
+    const surf_team *team; /* each member gets the same model */
 } surf_rbf_options;
 
 static inline surf_rbf_options surf_rbf_defaults(void) {
@@ -81,7 +81,8 @@ SURF_API surf_status surf_rbf_fit_dataset(const surf_dataset *data, const surf_r
                                           surf_model **model, surf_error *error);
 
 /* The same, for rows that need not be in memory. It gives the model that surf_rbf_fit would. */
-SURF_API surf_status surf_rbf_fit_source(const surf_source *source, const surf_rbf_options *options, surf_model **model, surf_error *error);
+SURF_API surf_status surf_rbf_fit_source(const surf_source *source, const surf_rbf_options *options,
+                                         surf_model **model, surf_error *error);
 
 /* Learns weights row by row. Its models equal batch fits with the same ridge and forgetting. */
 typedef struct surf_updater surf_updater;

@@ -37,12 +37,12 @@ typedef struct surf_table_options {
     bool literal;         /* for a list of jobs: all is verbatim, and no row is units or a footer */
     bool verbatim_last;   /* the last column too, as for classes that should keep their spelling */
     surf_notes notes;
-surf_progress progress;
-/* In bytes. A table of over half of this is kept in temporary files, in TMPDIR or /var/tmp. */
-size_t memory;
-/* Each member then reads its own part, if the file is plain UTF-8 and every row is wanted. The
- * team must outlive the table. */
-const surf_team *team;
+    surf_progress progress;
+    /* In bytes. A table of over half of this is kept in temporary files, in TMPDIR or /var/tmp. */
+    size_t memory;
+    /* Each member then reads its own part, if the file is plain UTF-8 and every row is wanted. The
+     * team must outlive the table. */
+    const surf_team *team;
 } surf_table_options;
 
 static inline surf_table_options surf_table_defaults(void) {
@@ -122,11 +122,12 @@ typedef struct surf_csv_column {
 SURF_API surf_status surf_table_write(const char *path, const surf_csv_column *columns,
                                       size_t column_count, size_t rows, surf_error *error);
 
-/* The same, some rows at a time. The first call writes the header. surf_writer_close frees the writer,
- * and puts the file in place only if `status` is SURF_OK; it returns the final status. */
+/* The same, some rows at a time. The first call writes the header. surf_writer_close frees the
+ * writer, and puts the file in place only if `status` is SURF_OK; it returns the final status. */
 typedef struct surf_writer surf_writer;
 SURF_API surf_status surf_writer_open(const char *path, surf_writer **writer, surf_error *error);
-SURF_API surf_status surf_writer_add(surf_writer *writer, const surf_csv_column *columns, size_t column_count, size_t rows, surf_error *error);
+SURF_API surf_status surf_writer_add(surf_writer *writer, const surf_csv_column *columns,
+                                     size_t column_count, size_t rows, surf_error *error);
 SURF_API surf_status surf_writer_close(surf_writer *writer, surf_status status, surf_error *error);
 
 typedef struct surf_summary {
@@ -166,18 +167,19 @@ SURF_API surf_status surf_schema_encode(const surf_schema *schema, const char *c
                                         double *x, surf_error *error);
 
 typedef struct surf_block {
-surf_matrix x, y;
-surf_matrix weights, groups; /* one column each, or none */
+    surf_matrix x, y;
+    surf_matrix weights, groups; /* one column each, or none */
 } surf_block;
 
 /* Rows that are read a block at a time, several times over, on the calling thread. */
 typedef struct surf_source {
-size_t rows, inputs, targets;
-bool weighted, grouped;
-bool partial; /* these are one member's rows, and follow those of the members before it */
-/* Lends at most 65,536 rows until the next call. A failure is passed on to the caller. */
-surf_status (*read)(void *context, size_t first, size_t count, surf_block *block, surf_error *error);
-void *context;
+    size_t rows, inputs, targets;
+    bool weighted, grouped;
+    bool partial; /* these are one member's rows, and follow those of the members before it */
+    /* Lends at most 65,536 rows until the next call. A failure is passed on to the caller. */
+    surf_status (*read)(void *context, size_t first, size_t count, surf_block *block,
+                        surf_error *error);
+    void *context;
 } surf_source;
 
 /* Rows ready for a model. It borrows from its table, which must outlive it. */
@@ -189,8 +191,9 @@ typedef struct surf_dataset {
     const double *groups;  /* equal within a group; or NULL */
     const size_t *lines;   /* of the file */
     surf_matrix history;   /* with lags: the targets of the table's last rows, for a forecast */
-/* The same rows, if they are on disk or are a part; read through this, they take little memory. */
-const surf_source *source;
+    /* The same rows, if they are on disk or are a part; read through this, they take little memory.
+     */
+    const surf_source *source;
 } surf_dataset;
 
 typedef struct surf_dataset_options {

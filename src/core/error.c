@@ -68,15 +68,19 @@ excerpt excerpt_of_string(const char *text) {
 }
 
 surf_status check_memory(double bytes, size_t allowed, const char *remedy, surf_error *error) {
-enum { ALWAYS_GRANTED = 64 << 20 };
-if (bytes <= ALWAYS_GRANTED)
-return SURF_OK;
-const double usable = usable_memory();
-if (bytes > usable)
-return FAIL(error, SURF_OUT_OF_MEMORY, "This job needs %.3g GB of memory, and the machine can give %.3g; %s.", bytes / 1e9, usable / 1e9, remedy);
-if (allowed > 0 && bytes > (double)allowed)
-return FAIL(error, SURF_OUT_OF_MEMORY, "This job needs %.3g GB of memory; raise --memory, or %s.", bytes / 1e9, remedy);
-return SURF_OK;
+    enum { ALWAYS_GRANTED = 64 << 20 };
+    if (bytes <= ALWAYS_GRANTED)
+        return SURF_OK;
+    const double usable = usable_memory();
+    if (bytes > usable)
+        return FAIL(error, SURF_OUT_OF_MEMORY,
+                    "This job needs %.3g GB of memory, and the machine can give %.3g; %s.",
+                    bytes / 1e9, usable / 1e9, remedy);
+    if (allowed > 0 && bytes > (double)allowed)
+        return FAIL(error, SURF_OUT_OF_MEMORY,
+                    "This job needs %.3g GB of memory; raise --memory, or %s.", bytes / 1e9,
+                    remedy);
+    return SURF_OK;
 }
 
 surf_status merge_options(void *defaults, const void *given, surf_error *error) {

@@ -41,8 +41,8 @@ typedef struct excerpt {
 excerpt excerpt_of(const char *text, size_t length);
 excerpt excerpt_of_string(const char *text);
 
-/* Refuses a job that needs more bytes than the machine can give, or than `allowed` unless that is 0.
- * `remedy` ends the sentence. */
+/* Refuses a job that needs more bytes than the machine can give, or than `allowed` unless that is
+ * 0. `remedy` ends the sentence. */
 surf_status check_memory(double bytes, size_t allowed, const char *remedy, surf_error *error);
 
 static inline const char *plural(size_t count) {

@@ -58,7 +58,9 @@ static inline surf_output new_matrix(arena *memory, size_t rows, size_t columns)
 }
 
 static inline void copy_matrix(surf_output target, surf_matrix source) {
-    for (size_t i = 0; i < source.rows; ++i)
+    for (size_t i = 0; source.columns == 1 && i < source.rows; ++i)
+        *output_row(target, i) = *matrix_row(source, i);
+    for (size_t i = 0; source.columns > 1 && i < source.rows; ++i)
         memcpy(output_row(target, i), matrix_row(source, i), source.columns * sizeof(double));
 }
 

@@ -5,9 +5,9 @@
 #include <surf/core.h>
 
 typedef struct meter {
-surf_progress progress;
-const char *step;
-double done, expected;
+    surf_progress progress;
+    const char *step;
+    double done, expected;
 } meter;
 
 /* Work is in any unit that the step keeps to. */

@@ -162,10 +162,11 @@ static surf_status open_stages(input *file, const char *path, const char *encodi
     TRY(read_ahead(file, error));
     stages->is_gzip = stages->packed[0] == 0x1F && stages->packed[1] == 0x8B;
     struct stat status;
-if (fstat(stages->descriptor, &status) == 0 && S_ISREG(status.st_mode))
-file->size = (size_t)status.st_size;
-file->seekable = file->size > 0 && !stages->is_gzip && encoding == NULL && strcmp(path, "-") != 0;
-if (stages->is_gzip && inflateInit2(&stages->zlib, GZIP_WINDOW_BITS) != Z_OK)
+    if (fstat(stages->descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        file->size = (size_t)status.st_size;
+    file->seekable =
+        file->size > 0 && !stages->is_gzip && encoding == NULL && strcmp(path, "-") != 0;
+    if (stages->is_gzip && inflateInit2(&stages->zlib, GZIP_WINDOW_BITS) != Z_OK)
         return out_of_memory(error);
     return SURF_OK;
 }
@@ -183,14 +184,16 @@ surf_status input_open(input *file, const char *path, const char *encoding, surf
 }
 
 size_t input_position(const input *file) {
-const off_t position = lseek(file->stages->descriptor, 0, SEEK_CUR);
-return position > 0 ? (size_t)position - file->stages->zlib.avail_in : 0;
+    const off_t position = lseek(file->stages->descriptor, 0, SEEK_CUR);
+    return position > 0 ? (size_t)position - file->stages->zlib.avail_in : 0;
 }
 
 surf_status input_seek(input *file, size_t position, surf_error *error) {
-file->stages->zlib.avail_in = 0;
-file->ended = false;
-return lseek(file->stages->descriptor, (off_t)position, SEEK_SET) < 0 ? io_failure(error, "read", file->name) : SURF_OK;
+    file->stages->zlib.avail_in = 0;
+    file->ended = false;
+    return lseek(file->stages->descriptor, (off_t)position, SEEK_SET) < 0
+               ? io_failure(error, "read", file->name)
+               : SURF_OK;
 }
 
 void input_close(input *file) {

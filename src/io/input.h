@@ -9,8 +9,8 @@
 typedef struct input {
     const char *name; /* for messages */
     bool ended;
-size_t size;   /* on the disk; 0 for a pipe */
-bool seekable; /* the text is the bytes of a file, as they are */
+    size_t size;   /* on the disk; 0 for a pipe */
+    bool seekable; /* the text is the bytes of a file, as they are */
     struct input_stages *stages;
 } input;
 

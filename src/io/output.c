@@ -90,17 +90,18 @@ surf_status output_close(output *file, surf_status status, surf_error *error) {
 }
 
 bool write_all(int descriptor, const void *bytes, size_t size) {
-for (size_t done = 0; done < size;) {
-const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
-if (written < 0 && errno != EINTR)
-return false;
-done += written > 0 ? (size_t)written : 0;
-}
-return true;
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
 }
 
 surf_status output_write(output *file, const void *bytes, size_t size, surf_error *error) {
-return write_all(file->descriptor, bytes, size) ? SURF_OK : io_failure(error, "write", file->name);
+    return write_all(file->descriptor, bytes, size) ? SURF_OK
+                                                    : io_failure(error, "write", file->name);
 }
 
 typedef struct formatted_block {

@@ -25,44 +25,52 @@ static void solve_row_tile(void *context, size_t task, size_t worker) {
 }
 
 typedef struct gram_update {
-double alpha;
-surf_matrix a;
-surf_output gram;
+    double alpha;
+    surf_matrix a;
+    surf_output gram;
 } gram_update;
 
 static void update_rows(void *context, size_t task, size_t worker) {
-(void)worker;
-const gram_update *job = context;
-const size_t row = task * CHOLESKY_TILE;
-const size_t right = lesser(row + CHOLESKY_TILE, job->a.columns);
-const surf_matrix left = matrix_columns(job->a, row, right - row);
-linalg_gram(job->alpha, left, 1, output_block(job->gram, row, CHOLESKY_TILE, row, CHOLESKY_TILE));
-if (right < job->a.columns)
-linalg_multiply(job->alpha, left, TRANSPOSED, matrix_columns(job->a, right, job->a.columns - right), AS_IS, 1, output_block(job->gram, row, CHOLESKY_TILE, right, SIZE_MAX));
+    (void)worker;
+    const gram_update *job = context;
+    const size_t row = task * CHOLESKY_TILE;
+    const size_t right = lesser(row + CHOLESKY_TILE, job->a.columns);
+    const surf_matrix left = matrix_columns(job->a, row, right - row);
+    linalg_gram(job->alpha, left, 1,
+                output_block(job->gram, row, CHOLESKY_TILE, row, CHOLESKY_TILE));
+    if (right < job->a.columns)
+        linalg_multiply(job->alpha, left, TRANSPOSED,
+                        matrix_columns(job->a, right, job->a.columns - right), AS_IS, 1,
+                        output_block(job->gram, row, CHOLESKY_TILE, right, SIZE_MAX));
 }
 
 void linalg_add_gram(double alpha, surf_matrix a, surf_output gram) {
-const size_t tasks = blocks_of(a.columns, CHOLESKY_TILE);
-parallel_run((parallel_loop){tasks, parallel_workers(tasks, (double)(a.columns * a.columns * a.rows)), update_rows, NULL, &(gram_update){alpha, a, gram}});
+    const size_t tasks = blocks_of(a.columns, CHOLESKY_TILE);
+    parallel_run((parallel_loop){tasks,
+                                 parallel_workers(tasks, (double)(a.columns * a.columns * a.rows)),
+                                 update_rows, NULL, &(gram_update){alpha, a, gram}});
 }
 
 /* Tiles of serial BLAS calls: parallel, and the same bytes at any thread count. */
 surf_status linalg_watched_cholesky(surf_output matrix, meter *watch, surf_error *error) {
-for (size_t done = 0; done < matrix.rows; done += CHOLESKY_TILE) {
-const surf_output pivot = output_block(matrix, done, CHOLESKY_TILE, done, CHOLESKY_TILE);
-if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', blas_size(pivot.rows), pivot.values, leading_out(pivot)) != 0)
-return SURF_SOLVE_FAILED;
-cholesky_step step = {matrix, done, done + pivot.rows};
-const size_t rest = matrix.rows - step.next;
-if (rest == 0)
-break;
-const size_t tasks = blocks_of(rest, CHOLESKY_TILE);
-const double operations = (double)(rest * rest * CHOLESKY_TILE);
-parallel_run((parallel_loop){tasks, parallel_workers(tasks, operations), solve_row_tile, NULL, &step});
-linalg_add_gram(-1, matrix_of(output_block(matrix, done, CHOLESKY_TILE, step.next, rest)), output_block(matrix, step.next, rest, step.next, rest));
-TRY(count_work(watch, operations, error));
-}
-return SURF_OK;
+    for (size_t done = 0; done < matrix.rows; done += CHOLESKY_TILE) {
+        const surf_output pivot = output_block(matrix, done, CHOLESKY_TILE, done, CHOLESKY_TILE);
+        if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', blas_size(pivot.rows), pivot.values,
+                                leading_out(pivot)) != 0)
+            return SURF_SOLVE_FAILED;
+        cholesky_step step = {matrix, done, done + pivot.rows};
+        const size_t rest = matrix.rows - step.next;
+        if (rest == 0)
+            break;
+        const size_t tasks = blocks_of(rest, CHOLESKY_TILE);
+        const double operations = (double)(rest * rest * CHOLESKY_TILE);
+        parallel_run((parallel_loop){tasks, parallel_workers(tasks, operations), solve_row_tile,
+                                     NULL, &step});
+        linalg_add_gram(-1, matrix_of(output_block(matrix, done, CHOLESKY_TILE, step.next, rest)),
+                        output_block(matrix, step.next, rest, step.next, rest));
+        TRY(count_work(watch, operations, error));
+    }
+    return SURF_OK;
 }
 
 typedef struct inversion {
@@ -176,35 +184,36 @@ void linalg_stack(surf_output factor, surf_output rows, double *work) {
 }
 
 static void scale_columns(surf_output factor, double *scales) {
-for (size_t i = 0; i < factor.rows; ++i)
-for (size_t j = i; j < factor.rows; ++j)
-output_row(factor, i)[j] *= scales[j];
-for (size_t j = 0; j < factor.rows; ++j)
-scales[j] = 1 / scales[j];
+    for (size_t i = 0; i < factor.rows; ++i)
+        for (size_t j = i; j < factor.rows; ++j)
+            output_row(factor, i)[j] *= scales[j];
+    for (size_t j = 0; j < factor.rows; ++j)
+        scales[j] = 1 / scales[j];
 }
 
 /* Scaling by powers of two can be undone exactly. */
 surf_status linalg_condition(surf_output factor, double *condition, surf_error *error) {
-const size_t order = factor.rows;
-arena scratch = {0};
-double *scales = NEW(&scratch, double, order);
-double *work = NEW(&scratch, double, 3 * order);
-lapack_int *indices = NEW(&scratch, lapack_int, order);
-const bool failed = scratch.failed;
-if (!failed) {
-for (size_t i = 0; i < order; ++i)
-for (size_t j = i; j < order; ++j)
-scales[j] += output_row(factor, i)[j] * output_row(factor, i)[j];
-for (size_t j = 0; j < order; ++j)
-scales[j] = exp2(-round(log2(scales[j]) / 2));
-scale_columns(factor, scales);
-double reciprocal = 0;
-LAPACKE_dtrcon_work(LAPACK_COL_MAJOR, 'I', 'L', 'N', blas_size(order), factor.values, leading_out(factor), &reciprocal, work, indices);
-scale_columns(factor, scales);
-*condition = 1 / reciprocal;
-}
-arena_release(&scratch);
-return failed ? out_of_memory(error) : SURF_OK;
+    const size_t order = factor.rows;
+    arena scratch = {0};
+    double *scales = NEW(&scratch, double, order);
+    double *work = NEW(&scratch, double, 3 * order);
+    lapack_int *indices = NEW(&scratch, lapack_int, order);
+    const bool failed = scratch.failed;
+    if (!failed) {
+        for (size_t i = 0; i < order; ++i)
+            for (size_t j = i; j < order; ++j)
+                scales[j] += output_row(factor, i)[j] * output_row(factor, i)[j];
+        for (size_t j = 0; j < order; ++j)
+            scales[j] = exp2(-round(log2(scales[j]) / 2));
+        scale_columns(factor, scales);
+        double reciprocal = 0;
+        LAPACKE_dtrcon_work(LAPACK_COL_MAJOR, 'I', 'L', 'N', blas_size(order), factor.values,
+                            leading_out(factor), &reciprocal, work, indices);
+        scale_columns(factor, scales);
+        *condition = 1 / reciprocal;
+    }
+    arena_release(&scratch);
+    return failed ? out_of_memory(error) : SURF_OK;
 }
 
 surf_status linalg_eigen(surf_output matrix, double *eigenvalues, surf_error *error) {

@@ -34,7 +34,7 @@ void linalg_add_gram(double alpha, surf_matrix a, surf_output gram);
  * definite, the result is SURF_SOLVE_FAILED with no message; or false. */
 surf_status linalg_watched_cholesky(surf_output matrix, meter *watch, surf_error *error);
 static inline bool linalg_cholesky(surf_output matrix) {
-return linalg_watched_cholesky(matrix, NULL, NULL) == SURF_OK;
+    return linalg_watched_cholesky(matrix, NULL, NULL) == SURF_OK;
 }
 
 /* b = op(factor)^-1 b */

@@ -11,41 +11,41 @@ enum { DEEPEST_CELL = 150 };
 static const double cell_overlap = 0.15;
 
 typedef struct patch_cell {
-box bounds;
-size_t depth;
+    box bounds;
+    size_t depth;
 } patch_cell;
 
 /* `cube` holds the lowest corner, and then the side. */
 static inline patch_cell root_cell(const double *cube, size_t dimensions) {
-patch_cell root = {0};
-for (size_t d = 0; d < dimensions; ++d) {
-root.bounds.low[d] = cube[d];
-root.bounds.high[d] = cube[d] + cube[dimensions];
-}
-return root;
+    patch_cell root = {0};
+    for (size_t d = 0; d < dimensions; ++d) {
+        root.bounds.low[d] = cube[d];
+        root.bounds.high[d] = cube[d] + cube[dimensions];
+    }
+    return root;
 }
 
 static inline double cell_middle(const patch_cell *cell, size_t axis) {
-return cell->bounds.low[axis] / 2 + cell->bounds.high[axis] / 2;
+    return cell->bounds.low[axis] / 2 + cell->bounds.high[axis] / 2;
 }
 
 static inline double cell_margin(const patch_cell *cell, size_t axis) {
-return cell_overlap * (cell->bounds.high[axis] - cell->bounds.low[axis]);
+    return cell_overlap * (cell->bounds.high[axis] - cell->bounds.low[axis]);
 }
 
 static inline patch_cell cell_half(patch_cell cell, size_t dimensions, bool upper) {
-const size_t axis = cell.depth++ % dimensions;
-(upper ? cell.bounds.low : cell.bounds.high)[axis] = cell_middle(&cell, axis);
-return cell;
+    const size_t axis = cell.depth++ % dimensions;
+    (upper ? cell.bounds.low : cell.bounds.high)[axis] = cell_middle(&cell, axis);
+    return cell;
 }
 
 static inline box cell_support(const patch_cell *cell) {
-box support = cell->bounds;
-for (size_t d = 0; d < SPACE; ++d) {
-support.low[d] -= cell_margin(cell, d);
-support.high[d] += cell_margin(cell, d);
-}
-return support;
+    box support = cell->bounds;
+    for (size_t d = 0; d < SPACE; ++d) {
+        support.low[d] -= cell_margin(cell, d);
+        support.high[d] += cell_margin(cell, d);
+    }
+    return support;
 }
 
 #endif

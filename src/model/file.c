@@ -8,8 +8,9 @@
 
 enum { FORMAT_VERSION = 1, SUMMARY_COLUMNS = 4 };
 
-static const layer_kind *const layer_kinds[] = {
-    &radial_layers[0], &radial_layers[1], &radial_layers[2], &radial_layers[3], &polynomial_layer, &patch_layer};
+static const layer_kind *const layer_kinds[] = {&radial_layers[0], &radial_layers[1],
+                                                &radial_layers[2], &radial_layers[3],
+                                                &polynomial_layer, &patch_layer};
 
 static void exchange_layer(archive *store, layer *units) {
     const char *kind_names[COUNT_OF(layer_kinds) + 1] = {0};
@@ -78,9 +79,9 @@ static void exchange_report(archive *store, surf_report *report) {
     exchange_choice(store, "refined", surf_refine_names(), &refined);
     report->refined = (surf_refine)refined;
     report->scale = (surf_scale)scale;
-size_t method = report->method;
-exchange_choice(store, "method", surf_method_names(), &method);
-report->method = (surf_method)method;
+    size_t method = report->method;
+    exchange_choice(store, "method", surf_method_names(), &method);
+    report->method = (surf_method)method;
 }
 
 static void exchange_outputs(archive *store, surf_model *model) {

@@ -18,15 +18,20 @@ typedef struct tile_sums {
 } tile_sums;
 
 static inline tile_sums row_of(const tile_sums *tile, size_t row) {
-return (tile_sums){matrix_rows(tile->z, row, 1), output_rows(tile->y, row, 1), tile->gradients.columns > 0 ? output_rows(tile->gradients, row, 1) : tile->gradients, tile->scratch};
+    return (tile_sums){matrix_rows(tile->z, row, 1), output_rows(tile->y, row, 1),
+                       tile->gradients.columns > 0 ? output_rows(tile->gradients, row, 1)
+                                                   : tile->gradients,
+                       tile->scratch};
 }
 
 /* Divides a row's sums by a function with this value and gradient. */
 static inline void divide_sums(const tile_sums *row, double value, const double *gradient) {
-for (size_t j = 0; j < row->y.columns; ++j)
-row->y.values[j] /= value;
-for (size_t k = 0; k < row->gradients.columns; ++k)
-row->gradients.values[k] = (row->gradients.values[k] - row->y.values[k / row->z.columns] * gradient[k % row->z.columns]) / value;
+    for (size_t j = 0; j < row->y.columns; ++j)
+        row->y.values[j] /= value;
+    for (size_t k = 0; k < row->gradients.columns; ++k)
+        row->gradients.values[k] = (row->gradients.values[k] - row->y.values[k / row->z.columns] *
+                                                                   gradient[k % row->z.columns]) /
+                                   value;
 }
 
 typedef struct layer_kind layer_kind;
@@ -59,6 +64,7 @@ struct layer_kind {
     layer_choice choices[MOST_CHOICES];
     const char *parameter_names[MOST_PARAMETERS];
     bool penalized; /* by the ridge */
+    bool is_local;  /* a row reads only the weights near it, so rows are best taken by place */
 
     /* Works out what evaluation needs, in `memory`. False if the parameters do not fit the model.
      */
@@ -84,13 +90,14 @@ enum {
 };
 enum { RADIAL_KERNEL, RADIAL_DISTANCE };
 
-/* Small interpolants, blended. It has the choices and the shape of a radial layer, and no features. */
+/* Small interpolants, blended. It has the choices and the shape of a radial layer, and no features.
+ */
 extern const layer_kind patch_layer;
 enum {
-PATCH_TERMS = 1,
-PATCH_MEMBERS, /* for each patch, its rows of the centers */
-PATCH_SPLITS,  /* 1 for each cell that is halved and 0 for a patch, lower halves first */
-PATCH_CUBE
+    PATCH_TERMS = 1,
+    PATCH_MEMBERS, /* for each patch, its rows of the centers */
+    PATCH_SPLITS,  /* 1 for each cell that is halved and 0 for a patch, lower halves first */
+    PATCH_CUBE
 };
 enum { MOST_PATCH_MEMBERS = 256 };
 

@@ -15,8 +15,8 @@ const char *const *surf_refine_names(void) {
 }
 
 const char *const *surf_method_names(void) {
-static const char *const names[] = {"auto", "dense", "patches", "iterative", NULL};
-return names;
+    static const char *const names[] = {"auto", "dense", "patches", "iterative", NULL};
+    return names;
 }
 
 surf_model *model_new(void) {

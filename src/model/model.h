@@ -61,6 +61,9 @@ bool model_prepare(surf_model *model, arena *memory);
 /* The number of units in the penalized layers. */
 size_t model_penalized_width(const surf_model *model);
 
+/* An order of the rows that keeps neighbours together, for a model of few inputs. */
+const size_t *order_by_place(const surf_model *model, surf_matrix x, arena *memory);
+
 /* Turns sums into probabilities, in place. */
 void apply_softmax(double sharpness, double *sums, size_t count);
 

@@ -1,5 +1,6 @@
 /* The layer of patches: a small interpolant f for each cell, blended by weights w into
- * F = sum of w f / sum of w, whose gradient is (sum of (w grad f + f grad w) - F sum of grad w) / sum of w. */
+ * F = sum of w f / sum of w, whose gradient is (sum of (w grad f + f grad w) - F sum of grad w) /
+ * sum of w. */
 #include "core/parallel.h"
 #include "core/vector3.h"
 #include "model/cell.h"
@@ -11,192 +12,243 @@ enum { TARGETS_AT_ONCE = 16, PACKED_TOGETHER = 256 };
 
 /* The lower child follows its parent. */
 typedef struct node {
-double lower_end, upper_start; /* of the children's supports, along the axis */
-uint32_t axis;
-uint32_t link; /* the upper child; or, if the axis is SPACE, the patch */
+    double lower_end, upper_start; /* of the children's supports, along the axis */
+    uint32_t axis;
+    uint32_t link; /* the upper child; or, if the axis is SPACE, the patch */
 } node;
 
 typedef struct patchwork {
-const surf_model *model;
-surf_matrix members;
-radial units; /* of the first patch, about the middle of its cell */
-layer polynomial;
-double *packed;
-patch_cell root;
-node *nodes;
-patch_cell *cells;
+    const surf_model *model;
+    surf_matrix members;
+    radial units; /* of the first patch, about the middle of its cell */
+    layer polynomial;
+    double *packed;
+    patch_cell root;
+    node *nodes;
+    patch_cell *cells;
 } patchwork;
 
 static bool read_tree(patchwork *all, surf_output splits, size_t dimensions) {
-struct {
-patch_cell cell;
-size_t parent;
-} pending[DEEPEST_CELL + 2] = {{all->root, SIZE_MAX}};
-size_t depth = 1;
-size_t patches = 0;
-for (size_t n = 0; n < splits.columns; ++n) {
-if (depth == 0 || pending[depth - 1].cell.depth > DEEPEST_CELL)
-return false;
-const patch_cell cell = pending[--depth].cell;
-if (pending[depth].parent != SIZE_MAX)
-all->nodes[pending[depth].parent].link = (uint32_t)n;
-if (splits.values[n] == 0) {
-all->nodes[n] = (node){0, 0, SPACE, (uint32_t)patches};
-all->cells[patches++] = cell;
-continue;
+    struct {
+        patch_cell cell;
+        size_t parent;
+    } pending[DEEPEST_CELL + 2] = {{all->root, SIZE_MAX}};
+    size_t depth = 1;
+    size_t patches = 0;
+    for (size_t n = 0; n < splits.columns; ++n) {
+        if (depth == 0 || pending[depth - 1].cell.depth > DEEPEST_CELL)
+            return false;
+        const patch_cell cell = pending[--depth].cell;
+        if (pending[depth].parent != SIZE_MAX)
+            all->nodes[pending[depth].parent].link = (uint32_t)n;
+        if (splits.values[n] == 0) {
+            all->nodes[n] = (node){0, 0, SPACE, (uint32_t)patches};
+            all->cells[patches++] = cell;
+            continue;
+        }
+        all->nodes[n].axis = (uint32_t)(cell.depth % dimensions);
+        for (size_t side = 2; side-- > 0; ++depth) {
+            pending[depth].cell = cell_half(cell, dimensions, side == 1);
+            pending[depth].parent = side == 1 ? n : SIZE_MAX;
+        }
+    }
+    return depth == 0 && patches == all->members.rows;
 }
-const size_t axis = cell.depth % dimensions;
-const double middle = cell_middle(&cell, axis);
-const double margin = cell_margin(&cell, axis) / 2;
-all->nodes[n] = (node){middle + margin, middle - margin, (uint32_t)axis, 0};
-for (size_t side = 2; side-- > 0; ++depth) {
-pending[depth].cell = cell_half(cell, dimensions, side == 1);
-pending[depth].parent = side == 1 ? n : SIZE_MAX;
-}
-}
-return depth == 0 && patches == all->members.rows;
+
+/* From the leaves up: the lower child of each node has just left its reach on top of the upper's.
+ */
+static void find_reaches(const patchwork *all, size_t count) {
+    box reaches[DEEPEST_CELL + 2] = {0};
+    for (size_t depth = 0; count-- > 0;) {
+        node *here = &all->nodes[count];
+        if (here->axis == SPACE) {
+            reaches[depth++] = cell_support(&all->cells[here->link]);
+            continue;
+        }
+        const box *lower = &reaches[--depth];
+        box *upper = &reaches[depth - 1];
+        here->lower_end = lower->high[here->axis];
+        here->upper_start = upper->low[here->axis];
+        for (size_t d = 0; d < SPACE; ++d) {
+            upper->low[d] = smaller(upper->low[d], lower->low[d]);
+            upper->high[d] = larger(upper->high[d], lower->high[d]);
+        }
+    }
 }
 
 static void pack_patches(void *context, size_t task, size_t worker) {
-(void)worker;
-const patchwork *all = context;
-const surf_model_info *info = &all->model->info;
-double room[MOST_PATCH_MEMBERS * SPACE];
-const surf_output points = {room, all->members.columns, info->inputs, 0};
-for (size_t p = task * PACKED_TOGETHER; p < lesser((task + 1) * PACKED_TOGETHER, all->members.rows); ++p) {
-for (size_t k = 0; k < points.rows; ++k) {
-scale_inputs(all->model, matrix_rows(info->centers, (size_t)matrix_row(all->members, p)[k], 1), output_rows(points, k, 1));
-for (size_t d = 0; d < points.columns; ++d)
-output_row(points, k)[d] -= cell_middle(&all->cells[p], d);
-}
-pack_points(matrix_of(points), all->packed + p * all->units.centers.count * points.columns);
-}
+    (void)worker;
+    const patchwork *all = context;
+    const surf_model_info *info = &all->model->info;
+    double room[MOST_PATCH_MEMBERS * SPACE];
+    const surf_output points = {room, all->members.columns, info->inputs, 0};
+    for (size_t p = task * PACKED_TOGETHER;
+         p < lesser((task + 1) * PACKED_TOGETHER, all->members.rows); ++p) {
+        for (size_t k = 0; k < points.rows; ++k) {
+            scale_inputs(all->model,
+                         matrix_rows(info->centers, (size_t)matrix_row(all->members, p)[k], 1),
+                         output_rows(points, k, 1));
+            for (size_t d = 0; d < points.columns; ++d)
+                output_row(points, k)[d] -= cell_middle(&all->cells[p], d);
+        }
+        pack_points(matrix_of(points), all->packed + p * all->units.centers.count * points.columns);
+    }
 }
 
 static bool parameters_fit(const layer *self, const surf_model_info *info) {
-const surf_output *given = self->parameters;
-const surf_output members = given[PATCH_MEMBERS];
-for (size_t i = 0; i < members.rows * members.columns; ++i)
-if (members.values[i] < 0 || members.values[i] >= (double)info->centers.rows)
-return false;
-return info->layers == 1 && info->inputs >= 1 && info->inputs <= SPACE && info->warps.inputs.rows == 0 && shape_fits(self) && members.columns <= MOST_PATCH_MEMBERS && members.rows < INT32_MAX && given[PATCH_SPLITS].rows == 1 && given[PATCH_SPLITS].columns + 1 == 2 * members.rows && given[PATCH_CUBE].rows == 1 && given[PATCH_CUBE].columns == info->inputs + 1;
+    const surf_output *given = self->parameters;
+    const surf_output members = given[PATCH_MEMBERS];
+    for (size_t i = 0; i < members.rows * members.columns; ++i)
+        if (members.values[i] < 0 || members.values[i] >= (double)info->centers.rows)
+            return false;
+    return info->layers == 1 && info->inputs >= 1 && info->inputs <= SPACE &&
+           info->warps.inputs.rows == 0 && shape_fits(self) &&
+           members.columns <= MOST_PATCH_MEMBERS && members.rows < INT32_MAX &&
+           given[PATCH_SPLITS].rows == 1 && given[PATCH_SPLITS].columns + 1 == 2 * members.rows &&
+           given[PATCH_CUBE].rows == 1 && given[PATCH_CUBE].columns == info->inputs + 1;
 }
 
 static bool prepare(layer *self, const surf_model *model, arena *memory) {
-const size_t dimensions = model->info.inputs;
-patchwork *all = NEW(memory, patchwork, 1);
-if (all == NULL || !parameters_fit(self, &model->info))
-return false;
-const surf_matrix members = matrix_of(self->parameters[PATCH_MEMBERS]);
-const size_t padded = round_up(members.columns, PANEL);
-*all = (patchwork){.model = model, .members = members, .packed = NEW(memory, double, times(members.rows, padded * dimensions)), .root = root_cell(self->parameters[PATCH_CUBE].values, dimensions), .nodes = NEW(memory, node, 2 * members.rows), .cells = NEW(memory, patch_cell, 2 * members.rows)};
-all->units = (radial){.shape = shape_of(self), .count = members.columns, .centers = {all->packed, padded, dimensions}};
-all->polynomial.parameters[POLYNOMIAL_TERMS] = self->parameters[PATCH_TERMS];
-if (memory->failed || !read_tree(all, self->parameters[PATCH_SPLITS], dimensions) || (self->parameters[PATCH_TERMS].rows > 0 && !polynomial_layer.prepare(&all->polynomial, model, memory)))
-return false;
-const size_t tasks = blocks_of(members.rows, PACKED_TOGETHER);
-parallel_run((parallel_loop){tasks, parallel_workers(tasks, 50 * (double)(members.rows * padded)), pack_patches, NULL, all});
-self->prepared = all;
-self->width = times(members.rows, members.columns + all->polynomial.width);
-return true;
+    const size_t dimensions = model->info.inputs;
+    patchwork *all = NEW(memory, patchwork, 1);
+    if (all == NULL || !parameters_fit(self, &model->info))
+        return false;
+    const surf_matrix members = matrix_of(self->parameters[PATCH_MEMBERS]);
+    const size_t padded = round_up(members.columns, PANEL);
+    *all = (patchwork){.model = model,
+                       .members = members,
+                       .packed = NEW(memory, double, times(members.rows, padded * dimensions)),
+                       .root = root_cell(self->parameters[PATCH_CUBE].values, dimensions),
+                       .nodes = NEW(memory, node, 2 * members.rows),
+                       .cells = NEW(memory, patch_cell, 2 * members.rows)};
+    all->units = (radial){.shape = shape_of(self),
+                          .count = members.columns,
+                          .centers = {all->packed, padded, dimensions}};
+    all->polynomial.parameters[POLYNOMIAL_TERMS] = self->parameters[PATCH_TERMS];
+    if (memory->failed || !read_tree(all, self->parameters[PATCH_SPLITS], dimensions) ||
+        (self->parameters[PATCH_TERMS].rows > 0 &&
+         !polynomial_layer.prepare(&all->polynomial, model, memory)))
+        return false;
+    find_reaches(all, 2 * members.rows - 1);
+    const size_t tasks = blocks_of(members.rows, PACKED_TOGETHER);
+    parallel_run((parallel_loop){tasks,
+                                 parallel_workers(tasks, 50 * (double)(members.rows * padded)),
+                                 pack_patches, NULL, all});
+    self->prepared = all;
+    self->width = times(members.rows, members.columns + all->polynomial.width);
+    return true;
 }
 
 /* Rises from 0 to 1 between -1 and 1, with two continuous derivatives. */
 static double fade(double place, double *slope) {
-const double t = clamped((place + 1) / 2, 0, 1);
-*slope = 15 * t * t * (1 - t) * (1 - t);
-return t * t * t * (10 + t * (6 * t - 15));
+    const double t = clamped((place + 1) / 2, 0, 1);
+    *slope = 15 * t * t * (1 - t) * (1 - t);
+    return t * t * t * (10 + t * (6 * t - 15));
 }
 
 /* A cell on the edge of the cube reaches to infinity. */
-static double patch_weight(const patchwork *all, const patch_cell *cell, surf_matrix z, double *gradient) {
-double weight = 1;
-for (size_t d = 0; d < z.columns; ++d) {
-const bool below = z.values[d] < cell_middle(cell, d);
-const double face = (below ? cell->bounds.low : cell->bounds.high)[d];
-const double inward = (below ? 1 : -1) / cell_margin(cell, d);
-double slope;
-const double factor = fade(face == (below ? all->root.bounds.low : all->root.bounds.high)[d] ? 1 : (z.values[d] - face) * inward, &slope);
-for (size_t earlier = 0; earlier < d; ++earlier)
-gradient[earlier] *= factor;
-gradient[d] = weight * slope * inward;
-weight *= factor;
-}
-return weight;
+static double patch_weight(const patchwork *all, const patch_cell *cell, surf_matrix z,
+                           double *gradient) {
+    double weight = 1;
+    for (size_t d = 0; d < z.columns; ++d) {
+        const bool below = z.values[d] < cell_middle(cell, d);
+        const double face = (below ? cell->bounds.low : cell->bounds.high)[d];
+        const double inward = (below ? 1 : -1) / cell_margin(cell, d);
+        double slope;
+        const double factor = fade(face == (below ? all->root.bounds.low : all->root.bounds.high)[d]
+                                       ? 1
+                                       : (z.values[d] - face) * inward,
+                                   &slope);
+        for (size_t earlier = 0; earlier < d; ++earlier)
+            gradient[earlier] *= factor;
+        gradient[d] = weight * slope * inward;
+        weight *= factor;
+    }
+    return weight;
 }
 
 /* The scratch holds the sum of the weights, and then its gradient. */
 static void add_patch(const layer *self, size_t patch, const tile_sums *row) {
-const patchwork *all = self->prepared;
-const size_t inputs = row->z.columns;
-double slopes[SPACE];
-double local[SPACE];
-const double weight = patch_weight(all, &all->cells[patch], row->z, slopes);
-if (weight == 0)
-return;
-row->scratch[0] += weight;
-for (size_t d = 0; d < inputs; ++d) {
-local[d] = row->z.values[d] - cell_middle(&all->cells[patch], d);
-row->scratch[1 + d] += slopes[d];
-}
-radial units = all->units;
-units.centers = packed_range(units.centers, patch * units.centers.count, units.centers.count);
-layer parts[] = {{.prepared = &units}, all->polynomial};
-for (size_t first = 0; first < row->y.columns; first += TARGETS_AT_ONCE) {
-double values[TARGETS_AT_ONCE];
-double gradients[TARGETS_AT_ONCE * SPACE];
-parts[0].weights = output_block(self->weights, first, TARGETS_AT_ONCE, patch * (units.count + parts[1].width), SIZE_MAX);
-parts[1].weights = output_columns(parts[0].weights, units.count, SIZE_MAX);
-const size_t count = parts[0].weights.rows;
-const tile_sums own = {{local, 1, inputs, 0}, {values, 1, count, 0}, {gradients, 1, row->gradients.columns > 0 ? count * inputs : 0, 0}, NULL};
-clear_matrix(own.y);
-clear_matrix(own.gradients);
-radial_predict(&parts[0], &own);
-polynomial_layer.predict(&parts[1], &own);
-for (size_t j = 0; j < count; ++j)
-row->y.values[first + j] += weight * values[j];
-for (size_t k = 0; k < own.gradients.columns; ++k)
-row->gradients.values[first * inputs + k] += weight * gradients[k] + values[k / inputs] * slopes[k % inputs];
-}
+    const patchwork *all = self->prepared;
+    const size_t inputs = row->z.columns;
+    double slopes[SPACE];
+    double local[SPACE];
+    const double weight = patch_weight(all, &all->cells[patch], row->z, slopes);
+    if (weight == 0)
+        return;
+    row->scratch[0] += weight;
+    for (size_t d = 0; d < inputs; ++d) {
+        local[d] = row->z.values[d] - cell_middle(&all->cells[patch], d);
+        row->scratch[1 + d] += slopes[d];
+    }
+    radial units = all->units;
+    units.centers = packed_range(units.centers, patch * units.centers.count, units.centers.count);
+    layer parts[] = {{.prepared = &units}, all->polynomial};
+    for (size_t first = 0; first < row->y.columns; first += TARGETS_AT_ONCE) {
+        double values[TARGETS_AT_ONCE];
+        double gradients[TARGETS_AT_ONCE * SPACE];
+        parts[0].weights = output_block(self->weights, first, TARGETS_AT_ONCE,
+                                        patch * (units.count + parts[1].width), SIZE_MAX);
+        parts[1].weights = output_columns(parts[0].weights, units.count, SIZE_MAX);
+        const size_t count = parts[0].weights.rows;
+        const tile_sums own = {{local, 1, inputs, 0},
+                               {values, 1, count, 0},
+                               {gradients, 1, row->gradients.columns > 0 ? count * inputs : 0, 0},
+                               NULL};
+        clear_matrix(own.y);
+        clear_matrix(own.gradients);
+        radial_predict(&parts[0], &own);
+        polynomial_layer.predict(&parts[1], &own);
+        for (size_t j = 0; j < count; ++j)
+            row->y.values[first + j] += weight * values[j];
+        for (size_t k = 0; k < own.gradients.columns; ++k)
+            row->gradients.values[first * inputs + k] +=
+                weight * gradients[k] + values[k / inputs] * slopes[k % inputs];
+    }
 }
 
 static void predict(const layer *self, const tile_sums *tile) {
-const patchwork *all = self->prepared;
-for (size_t i = 0; i < tile->z.rows; ++i) {
-double sums[1 + SPACE] = {0};
-tile_sums row = row_of(tile, i);
-row.scratch = sums;
-uint32_t pending[DEEPEST_CELL + 2];
-pending[0] = 0;
-for (size_t depth = 1; depth > 0;) {
-const uint32_t index = pending[--depth];
-const node *here = &all->nodes[index];
-if (here->axis == SPACE) {
-add_patch(self, here->link, &row);
-continue;
-}
-pending[depth] = here->link;
-depth += row.z.values[here->axis] > here->upper_start;
-pending[depth] = index + 1;
-depth += row.z.values[here->axis] < here->lower_end;
-}
-divide_sums(&row, sums[0], sums + 1);
-}
+    const patchwork *all = self->prepared;
+    for (size_t i = 0; i < tile->z.rows; ++i) {
+        double sums[1 + SPACE] = {0};
+        tile_sums row = row_of(tile, i);
+        row.scratch = sums;
+        uint32_t pending[DEEPEST_CELL + 2];
+        pending[0] = 0;
+        for (size_t depth = 1; depth > 0;) {
+            const uint32_t index = pending[--depth];
+            const node *here = &all->nodes[index];
+            if (here->axis == SPACE) {
+                add_patch(self, here->link, &row);
+                continue;
+            }
+            pending[depth] = here->link;
+            depth += row.z.values[here->axis] > here->upper_start;
+            pending[depth] = index + 1;
+            depth += row.z.values[here->axis] < here->lower_end;
+        }
+        divide_sums(&row, sums[0], sums + 1);
+    }
 }
 
 static void describe(const layer *self, surf_layer *description) {
-const patchwork *all = self->prepared;
-describe_shape(&all->units.shape, description);
-if (all->polynomial.width > 0)
-polynomial_layer.describe(&all->polynomial, description);
-description->members = all->members;
+    const patchwork *all = self->prepared;
+    describe_shape(&all->units.shape, description);
+    if (all->polynomial.width > 0)
+        polynomial_layer.describe(&all->polynomial, description);
+    description->members = all->members;
 }
 
 const layer_kind patch_layer = {
-.name = "patches",
-.choices = {{"kernel", kernel_names}, {"distance", distance_names}},
-.parameter_names = {[RADIAL_SHAPE] = "shape", [PATCH_TERMS] = "terms", [PATCH_MEMBERS] = "members", [PATCH_SPLITS] = "splits", [PATCH_CUBE] = "cube"},
-.prepare = prepare,
-.predict = predict,
-.describe = describe,
+    .name = "patches",
+    .choices = {{"kernel", kernel_names}, {"distance", distance_names}},
+    .parameter_names = {[RADIAL_SHAPE] = "shape",
+                        [PATCH_TERMS] = "terms",
+                        [PATCH_MEMBERS] = "members",
+                        [PATCH_SPLITS] = "splits",
+                        [PATCH_CUBE] = "cube"},
+    .is_local = true,
+    .prepare = prepare,
+    .predict = predict,
+    .describe = describe,
 };

@@ -4,7 +4,7 @@
 #include "core/parallel.h"
 #include "model/model.h"
 
-enum { TASK_ROWS = 256, STACK_DOUBLES = 6144 };
+enum { TASK_ROWS = 256, STACK_DOUBLES = 6144, LEAST_ORDERED_ROWS = 8192, AHEAD = 4 };
 
 void apply_softmax(double sharpness, double *sums, size_t count) {
     double largest = sums[0];
@@ -67,13 +67,19 @@ typedef struct prediction {
     surf_output y, gradients;
     double *scratch;
     size_t scratch_size; /* for each worker */
+    const size_t *order; /* NULL takes the rows in turn, a tile at a time */
 } prediction;
 
 static void predict_task(void *context, size_t task, size_t worker) {
     const prediction *job = context;
     const size_t end = lesser((task + 1) * TASK_ROWS, job->x.rows);
-    for (size_t first = task * TASK_ROWS; first < end; first += TILE_ROWS) {
-        const size_t rows = lesser(TILE_ROWS, end - first);
+    for (size_t next = task * TASK_ROWS, rows; next < end; next += rows) {
+        const size_t first = job->order != NULL ? job->order[next] : next;
+        rows = job->order != NULL ? 1 : lesser(TILE_ROWS, end - next);
+        if (job->order != NULL && next + AHEAD < end) {
+            __builtin_prefetch(matrix_row(job->x, job->order[next + AHEAD]));
+            __builtin_prefetch(output_row(job->y, job->order[next + AHEAD]));
+        }
         predict_tile(job->model, matrix_rows(job->x, first, rows), output_rows(job->y, first, rows),
                      job->gradients.columns > 0 ? output_rows(job->gradients, first, rows)
                                                 : job->gradients,
@@ -96,20 +102,24 @@ static surf_status evaluate(const surf_model *model, surf_matrix x, surf_output 
                             surf_output gradients, surf_error *error) {
     TRY(check_rows(model, x, y, model->info.targets, error));
     const size_t tasks = blocks_of(x.rows, TASK_ROWS);
-    const size_t workers = parallel_workers(
-        tasks, (double)x.rows * (double)(lesser(model->width, 4096) * (x.columns + y.columns + 20)));
+    const size_t workers =
+        parallel_workers(tasks, (double)x.rows * (double)(lesser(model->width, 4096) *
+                                                          (x.columns + y.columns + 20)));
     const size_t z_rows =
         1 + 2 * lesser(x.rows, TILE_ROWS) * (gradients.columns > 0 ? 1 + y.columns : 1);
     _Alignas(64) double stack[STACK_DOUBLES];
-    prediction job = {model, x, y, gradients, stack, round_up(z_rows * z_columns(model), PANEL)};
+    prediction job = {model, x, y, gradients, stack, round_up(z_rows * z_columns(model), PANEL),
+                      NULL};
     arena heap = {0};
     if (workers * job.scratch_size > STACK_DOUBLES)
         job.scratch = NEW(&heap, double, times(workers, job.scratch_size));
-    if (heap.failed)
-        return out_of_memory(error);
-    parallel_run((parallel_loop){tasks, workers, predict_task, NULL, &job});
+    if (model->layers->kind->is_local && x.rows >= LEAST_ORDERED_ROWS)
+        job.order = order_by_place(model, x, &heap);
+    const bool failed = heap.failed;
+    if (!failed)
+        parallel_run((parallel_loop){tasks, workers, predict_task, NULL, &job});
     arena_release(&heap);
-    return SURF_OK;
+    return failed ? out_of_memory(error) : SURF_OK;
 }
 
 surf_status surf_model_predict(const surf_model *model, surf_matrix x, surf_output y,

@@ -19,26 +19,29 @@ const char *const *surf_distance_names(void) {
 }
 
 bool shape_fits(const layer *self) {
-const surf_output shape = self->parameters[RADIAL_SHAPE];
-return self->choices[RADIAL_KERNEL] != SURF_KERNEL_AUTO && shape.rows == 1 && shape.columns == 2 && shape.values[0] > 0 && shape.values[1] >= 0 && shape.values[1] <= 1e9;
+    const surf_output shape = self->parameters[RADIAL_SHAPE];
+    return self->choices[RADIAL_KERNEL] != SURF_KERNEL_AUTO && shape.rows == 1 &&
+           shape.columns == 2 && shape.values[0] > 0 && shape.values[1] >= 0 &&
+           shape.values[1] <= 1e9;
 }
 
 radial_shape shape_of(const layer *self) {
-const double *shape = self->parameters[RADIAL_SHAPE].values;
-return (radial_shape){(surf_kernel)self->choices[RADIAL_KERNEL], shape[0], shape[1], 0, self->choices[RADIAL_DISTANCE] == SURF_DISTANCE_MANHATTAN};
+    const double *shape = self->parameters[RADIAL_SHAPE].values;
+    return (radial_shape){(surf_kernel)self->choices[RADIAL_KERNEL], shape[0], shape[1], 0,
+                          self->choices[RADIAL_DISTANCE] == SURF_DISTANCE_MANHATTAN};
 }
 
 void describe_shape(const radial_shape *shape, surf_layer *description) {
-description->kernel = shape->kernel;
-description->epsilon = shape->epsilon;
-description->power = shape->power;
-description->distance = shape->manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
+    description->kernel = shape->kernel;
+    description->epsilon = shape->epsilon;
+    description->power = shape->power;
+    description->distance = shape->manhattan ? SURF_DISTANCE_MANHATTAN : SURF_DISTANCE_EUCLIDEAN;
 }
 
 static bool parameters_fit(const layer *self, const surf_model *model, bool normalized) {
     const surf_output narrowing = self->parameters[RADIAL_NARROWING];
     /* A normalized layer divides the sums so far, so it comes first. */
-return shape_fits(self) && model->info.centers.rows > 0 &&
+    return shape_fits(self) && model->info.centers.rows > 0 &&
            (narrowing.rows == 0 ||
             (narrowing.rows == 1 && narrowing.columns == model->info.centers.rows)) &&
            (!normalized || self == model->layers);
@@ -80,7 +83,7 @@ static bool prepare(layer *self, const surf_model *model, arena *memory) {
     if (units == NULL || !parameters_fit(self, model, normalized))
         return false;
     *units = (radial){.shape = shape_of(self),
-.normalized = normalized,
+                      .normalized = normalized,
                       .local = network >= SURF_NETWORK_LOCAL_LINEAR,
                       .count = model->info.centers.rows};
     self->prepared = units;
@@ -189,7 +192,7 @@ static void features(const layer *self, surf_matrix z, double *scratch, surf_out
 static void describe(const layer *self, surf_layer *description) {
     const radial *units = self->prepared;
     describe_shape(&units->shape, description);
-description->scales = matrix_of(self->parameters[RADIAL_SCALES]);
+    description->scales = matrix_of(self->parameters[RADIAL_SCALES]);
     description->mixing = matrix_of(self->parameters[RADIAL_MIXING]);
     description->narrowing = matrix_of(self->parameters[RADIAL_NARROWING]);
 }
@@ -197,8 +200,8 @@ description->scales = matrix_of(self->parameters[RADIAL_SCALES]);
 #define RADIAL_LAYER(network_name)                                                                 \
     {                                                                                              \
         network_name, {{"kernel", kernel_names}, {"distance", distance_names}},                    \
-            {"shape", "narrowing", "scales", "mixing"}, true, prepare, features, radial_predict,   \
-            describe                                                                               \
+            {"shape", "narrowing", "scales", "mixing"}, true, false, prepare, features,            \
+            radial_predict, describe                                                               \
     }
 
 const layer_kind radial_layers[] = {RADIAL_LAYER("plain"), RADIAL_LAYER("normalized"),

@@ -96,7 +96,7 @@ static void predict_in_space(const layer *self, const tile_sums *tile) {
         if (fabs(sum) < least_unit_sum)
             sum = sum_afresh(self, &row, radial_lift(units, row.z.values));
         divide_sums(&row, sum, row.scratch);
-}
+    }
 }
 
 void radial_predict(const layer *self, const tile_sums *tile) {

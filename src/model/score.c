@@ -10,108 +10,117 @@ enum { BLOCK_ROWS = 1 << 14 };
 
 /* For each target: the summaries of the misses, and of what was observed. */
 typedef struct scorer {
-arena memory;
-surf_summary *summaries;
-surf_output pairs, predicted;
+    arena memory;
+    surf_summary *summaries;
+    surf_output pairs, predicted;
 } scorer;
 
 static surf_status open_scorer(scorer *state, size_t rows, size_t targets, surf_error *error) {
-state->summaries = NEW(&state->memory, surf_summary, 2 * targets);
-state->pairs = new_matrix(&state->memory, lesser(rows, BLOCK_ROWS), 2 * targets);
-state->predicted = new_matrix(&state->memory, lesser(rows, BLOCK_ROWS), targets);
-return state->memory.failed ? out_of_memory(error) : SURF_OK;
+    state->summaries = NEW(&state->memory, surf_summary, 2 * targets);
+    state->pairs = new_matrix(&state->memory, lesser(rows, BLOCK_ROWS), 2 * targets);
+    state->predicted = new_matrix(&state->memory, lesser(rows, BLOCK_ROWS), targets);
+    return state->memory.failed ? out_of_memory(error) : SURF_OK;
 }
 
-static surf_status add_rows(const scorer *state, surf_matrix predicted, surf_matrix observed, surf_error *error) {
-size_t count = 0;
-for (size_t i = 0; i < observed.rows; ++i) {
-const double *guess = matrix_row(predicted, i);
-const double *truth = matrix_row(observed, i);
-if (!all_finite(guess, observed.columns) || !all_finite(truth, observed.columns))
-continue;
-double *pair = output_row(state->pairs, count++);
-for (size_t j = 0; j < observed.columns; ++j) {
-pair[2 * j] = fmin(fabs(guess[j] - truth[j]), DBL_MAX);
-pair[2 * j + 1] = truth[j];
-}
-}
-return summary_add(state->summaries, matrix_of(output_rows(state->pairs, 0, count)), error);
+static surf_status add_rows(const scorer *state, surf_matrix predicted, surf_matrix observed,
+                            surf_error *error) {
+    size_t count = 0;
+    for (size_t i = 0; i < observed.rows; ++i) {
+        const double *guess = matrix_row(predicted, i);
+        const double *truth = matrix_row(observed, i);
+        if (!all_finite(guess, observed.columns) || !all_finite(truth, observed.columns))
+            continue;
+        double *pair = output_row(state->pairs, count++);
+        for (size_t j = 0; j < observed.columns; ++j) {
+            pair[2 * j] = fmin(fabs(guess[j] - truth[j]), DBL_MAX);
+            pair[2 * j + 1] = truth[j];
+        }
+    }
+    return summary_add(state->summaries, matrix_of(output_rows(state->pairs, 0, count)), error);
 }
 
 static surf_status total_score(const scorer *state, surf_score *score, surf_error *error) {
-const size_t targets = state->predicted.columns;
-if (targets == 0 || state->summaries->count == 0)
-return FAIL(error, SURF_BAD_DATA, "No row has both a prediction and a value to score.");
-*score = (surf_score){.rows = state->summaries->count, .accuracy = NAN};
-double spread = 0;
-for (const surf_summary *pair = state->summaries; pair < state->summaries + 2 * targets; pair += 2) {
-score->rmse = hypot(score->rmse, hypot(pair->mean, pair->deviation) / sqrt((double)targets));
-score->mean_absolute_error += pair->mean / (double)targets;
-score->largest_error = fmax(score->largest_error, pair->max);
-spread = hypot(spread, pair[1].deviation / sqrt((double)targets));
-}
-score->r_squared = spread > 0 ? 1 - pow(score->rmse / spread, 2) : (double)NAN;
-return SURF_OK;
+    const size_t targets = state->predicted.columns;
+    if (targets == 0 || state->summaries->count == 0)
+        return FAIL(error, SURF_BAD_DATA, "No row has both a prediction and a value to score.");
+    *score = (surf_score){.rows = state->summaries->count, .accuracy = NAN};
+    double spread = 0;
+    for (const surf_summary *pair = state->summaries; pair < state->summaries + 2 * targets;
+         pair += 2) {
+        score->rmse =
+            hypot(score->rmse, hypot(pair->mean, pair->deviation) / sqrt((double)targets));
+        score->mean_absolute_error += pair->mean / (double)targets;
+        score->largest_error = fmax(score->largest_error, pair->max);
+        spread = hypot(spread, pair[1].deviation / sqrt((double)targets));
+    }
+    score->r_squared = spread > 0 ? 1 - pow(score->rmse / spread, 2) : (double)NAN;
+    return SURF_OK;
 }
 
-surf_status surf_score_predictions(surf_matrix predicted, surf_matrix observed, surf_score *score, surf_error *error) {
-if (predicted.rows != observed.rows || predicted.columns != observed.columns || !matrix_is_well_formed(predicted) || !matrix_is_well_formed(observed))
-return FAIL(error, SURF_BAD_ARGUMENT, "The predictions and the values differ in size.");
-scorer state = {0};
-surf_status status = open_scorer(&state, observed.rows, observed.columns, error);
-for (size_t first = 0; first < observed.rows && status == SURF_OK; first += BLOCK_ROWS) {
-const size_t rows = lesser(BLOCK_ROWS, observed.rows - first);
-status = add_rows(&state, matrix_rows(predicted, first, rows), matrix_rows(observed, first, rows), error);
-}
-if (status == SURF_OK)
-status = total_score(&state, score, error);
-arena_release(&state.memory);
-return status;
+surf_status surf_score_predictions(surf_matrix predicted, surf_matrix observed, surf_score *score,
+                                   surf_error *error) {
+    if (predicted.rows != observed.rows || predicted.columns != observed.columns ||
+        !matrix_is_well_formed(predicted) || !matrix_is_well_formed(observed))
+        return FAIL(error, SURF_BAD_ARGUMENT, "The predictions and the values differ in size.");
+    scorer state = {0};
+    surf_status status = open_scorer(&state, observed.rows, observed.columns, error);
+    for (size_t first = 0; first < observed.rows && status == SURF_OK; first += BLOCK_ROWS) {
+        const size_t rows = lesser(BLOCK_ROWS, observed.rows - first);
+        status = add_rows(&state, matrix_rows(predicted, first, rows),
+                          matrix_rows(observed, first, rows), error);
+    }
+    if (status == SURF_OK)
+        status = total_score(&state, score, error);
+    arena_release(&state.memory);
+    return status;
 }
 
 /* Returns the rows that agree, and counts those that have both a guess and a truth. */
-static double add_classes(surf_matrix predicted, surf_matrix observed, double *scored, double *confusion) {
-const size_t classes = lesser(predicted.columns, observed.columns);
-double agreeing = 0;
-for (size_t i = 0; i < lesser(predicted.rows, observed.rows); ++i) {
-const size_t guess = surf_likeliest_class(matrix_row(predicted, i), classes);
-const size_t truth = surf_likeliest_class(matrix_row(observed, i), classes);
-if (guess == SIZE_MAX || truth == SIZE_MAX)
-continue;
-++*scored;
-agreeing += guess == truth;
-if (confusion != NULL)
-++confusion[truth * classes + guess];
-}
-return agreeing;
-}
-
-static surf_status score_blocks(scorer *state, const surf_model *model, const surf_dataset *data, surf_score *score, double *confusion, surf_error *error) {
-const surf_model_info *info = surf_model_describe(model);
-if (data->y.columns != info->targets || data->y.rows != data->x.rows)
-return FAIL(error, SURF_BAD_ARGUMENT, "The rows to score need the model's targets.");
-TRY(open_scorer(state, data->x.rows, info->targets, error));
-if (confusion != NULL)
-memset(confusion, 0, info->targets * info->targets * sizeof *confusion);
-double agreeing = 0;
-double scored = 0;
-for (size_t first = 0; first < data->x.rows; first += BLOCK_ROWS) {
-const surf_block block = surf_dataset_block(data, first, BLOCK_ROWS);
-const surf_output predicted = output_rows(state->predicted, 0, block.x.rows);
-TRY(surf_model_predict(model, block.x, predicted, error));
-TRY(add_rows(state, matrix_of(predicted), block.y, error));
-agreeing += add_classes(matrix_of(predicted), block.y, &scored, confusion);
-}
-TRY(total_score(state, score, error));
-score->accuracy = info->sharpness > 0 ? agreeing / scored : (double)NAN;
-return SURF_OK;
+static double add_classes(surf_matrix predicted, surf_matrix observed, double *scored,
+                          double *confusion) {
+    const size_t classes = lesser(predicted.columns, observed.columns);
+    double agreeing = 0;
+    for (size_t i = 0; i < lesser(predicted.rows, observed.rows); ++i) {
+        const size_t guess = surf_likeliest_class(matrix_row(predicted, i), classes);
+        const size_t truth = surf_likeliest_class(matrix_row(observed, i), classes);
+        if (guess == SIZE_MAX || truth == SIZE_MAX)
+            continue;
+        ++*scored;
+        agreeing += guess == truth;
+        if (confusion != NULL)
+            ++confusion[truth * classes + guess];
+    }
+    return agreeing;
 }
 
-surf_status surf_model_score(const surf_model *model, const surf_dataset *data, surf_score *score, double *confusion, surf_error *error) {
-scorer state = {0};
-const surf_status status = score_blocks(&state, model, data, score, confusion, error);
-arena_release(&state.memory);
-return status;
+static surf_status score_blocks(scorer *state, const surf_model *model, const surf_dataset *data,
+                                surf_score *score, double *confusion, surf_error *error) {
+    const surf_model_info *info = surf_model_describe(model);
+    if (data->y.columns != info->targets || data->y.rows != data->x.rows)
+        return FAIL(error, SURF_BAD_ARGUMENT, "The rows to score need the model's targets.");
+    TRY(open_scorer(state, data->x.rows, info->targets, error));
+    if (confusion != NULL)
+        memset(confusion, 0, info->targets * info->targets * sizeof *confusion);
+    double agreeing = 0;
+    double scored = 0;
+    for (size_t first = 0; first < data->x.rows; first += BLOCK_ROWS) {
+        const surf_block block = surf_dataset_block(data, first, BLOCK_ROWS);
+        const surf_output predicted = output_rows(state->predicted, 0, block.x.rows);
+        TRY(surf_model_predict(model, block.x, predicted, error));
+        TRY(add_rows(state, matrix_of(predicted), block.y, error));
+        agreeing += add_classes(matrix_of(predicted), block.y, &scored, confusion);
+    }
+    TRY(total_score(state, score, error));
+    score->accuracy = info->sharpness > 0 ? agreeing / scored : (double)NAN;
+    return SURF_OK;
+}
+
+surf_status surf_model_score(const surf_model *model, const surf_dataset *data, surf_score *score,
+                             double *confusion, surf_error *error) {
+    scorer state = {0};
+    const surf_status status = score_blocks(&state, model, data, score, confusion, error);
+    arena_release(&state.memory);
+    return status;
 }
 
 size_t surf_likeliest_class(const double *probabilities, size_t classes) {
@@ -122,10 +131,10 @@ size_t surf_likeliest_class(const double *probabilities, size_t classes) {
 }
 
 double surf_score_classes(surf_matrix predicted, surf_matrix observed, double *confusion) {
-const size_t classes = lesser(predicted.columns, observed.columns);
-if (confusion != NULL)
-memset(confusion, 0, classes * classes * sizeof *confusion);
-double scored = 0;
-const double agreeing = add_classes(predicted, observed, &scored, confusion);
-return agreeing / scored;
+    const size_t classes = lesser(predicted.columns, observed.columns);
+    if (confusion != NULL)
+        memset(confusion, 0, classes * classes * sizeof *confusion);
+    double scored = 0;
+    const double agreeing = add_classes(predicted, observed, &scored, confusion);
+    return agreeing / scored;
 }

@@ -75,7 +75,7 @@ surf_status calibrate_classes(const training *job, const held_out *left_out, are
     }
     TRY(source_visit(job->rows, count_agreeing, &train, job->error));
     TRY(team_sum(job->rows->team, &train.agreeing, 1, job->error));
-model->info.sharpness = bounds[0];
+    model->info.sharpness = bounds[0];
     report->train_accuracy = train.agreeing / (double)report->rows;
     report->validation_accuracy = tabulate(left_out, confusion);
     report->confusion = matrix_of(confusion);

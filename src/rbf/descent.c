@@ -118,8 +118,8 @@ static bool validate(void *context) {
 
 static surf_status run_descent(descent *state, double *point) {
     begin_step(state->job->watch, "training the units", 0);
-TRY(solve_at(state, point));
-validate(state);
+    TRY(solve_at(state, point));
+    validate(state);
     const objective goal = {
         evaluate, state,   state->how->dimensions, most_evaluations[state->job->options.effort],
         0.05,     validate};

@@ -116,12 +116,15 @@ static surf_status tune_and_train(training *job, const row_source *rows, design 
 surf_status choose_design(training *job, const row_source *rows, design *plan) {
     *plan =
         (design){.exact = job->options.centers == SURF_CENTERS_ALL, .refined = SURF_REFINE_NONE};
-const surf_rbf_options *options = &job->options;
-plan->patched = options->method == SURF_METHOD_PATCHES;
-begin_step(job->watch, "choosing the network", 0);
-if (plan->patched && (options->kernel == SURF_KERNEL_AUTO ? isnan(options->epsilon) : !traits_of(options->kernel).has_width))
-return choose_for_patches(job, rows->all, plan);
-if (!plan->patched && learns_metric(&job->options) && source_rows(rows) >= LEAST_ROWS_TO_LEARN) {
+    const surf_rbf_options *options = &job->options;
+    plan->patched = options->method == SURF_METHOD_PATCHES;
+    begin_step(job->watch, "choosing the network", 0);
+    if (plan->patched &&
+        (options->kernel == SURF_KERNEL_AUTO ? isnan(options->epsilon)
+                                             : !traits_of(options->kernel).has_width))
+        return choose_for_patches(job, rows->all, plan);
+    if (!plan->patched && learns_metric(&job->options) &&
+        source_rows(rows) >= LEAST_ROWS_TO_LEARN) {
         finding found;
         TRY(learn_metric(job, rows, plan, &found));
         if (follows_process(job, plan))

@@ -36,12 +36,15 @@ static surf_status factor_system(exact_solver *solver, double smoothing, bool in
         add_to_diagonal(system->kernel, smoothing + jitter);
         solver->inverted = indefinite;
         const training *job = solver->task.job;
-begin_step(job->watch, "solving", pow((double)system->kernel.rows, 3) / 3);
-const surf_status status = !indefinite ? linalg_watched_cholesky(system->kernel, job->watch, job->error) : linalg_invert(system->kernel, scratch) ? SURF_OK : SURF_SOLVE_FAILED;
-if (scratch->failed)
-return out_of_memory(job->error);
-if (status != SURF_SOLVE_FAILED)
-return status;
+        begin_step(job->watch, "solving", pow((double)system->kernel.rows, 3) / 3);
+        const surf_status status =
+            !indefinite ? linalg_watched_cholesky(system->kernel, job->watch, job->error)
+            : linalg_invert(system->kernel, scratch) ? SURF_OK
+                                                     : SURF_SOLVE_FAILED;
+        if (scratch->failed)
+            return out_of_memory(job->error);
+        if (status != SURF_SOLVE_FAILED)
+            return status;
         jitter = jitter == 0 ? DBL_EPSILON * system->size : 10 * jitter;
     }
     return FAIL(solver->task.job->error, SURF_SOLVE_FAILED,
@@ -151,13 +154,16 @@ surf_status solve_exactly(problem task, double smoothing, arena *scratch, surf_m
     double largest = INFINITY;
     for (size_t step = 0; step <= REFINEMENTS && largest > 1e-11; ++step) {
         correct(&solver);
+        /* A fold or a patch needs no last digits. */
+        if (left_out == NULL)
+            return store_weights(task.job, matrix_of(solver.weights), model);
         TRY(measure_residual(&solver, smoothing, model, &largest));
     }
-    if (largest > notable_residual && left_out != NULL)
+    if (largest > notable_residual)
         send_note(&task.job->options.notes,
                   "The kernel is too wide for these rows, so the fit misses them by up to %.2g of "
                   "the target's spread; raise --epsilon or --smoothing.",
                   largest);
     model->info.report.smoothing = smoothing;
-    return left_out != NULL ? leave_out(&solver, smoothing, memory, left_out) : SURF_OK;
+    return leave_out(&solver, smoothing, memory, left_out);
 }

@@ -41,9 +41,10 @@ static surf_status factor_by_cholesky(problem sample, double ridge, surf_output 
     for (size_t k = 0; k < model_penalized_width(sample.model); ++k)
         output_row(factor, k)[k] += ridge;
     *condition = INFINITY;
-    const surf_status status = linalg_watched_cholesky(factor, sample.job->watch, sample.job->error);
-if (status != SURF_OK)
-return status == SURF_SOLVE_FAILED ? SURF_OK : status;
+    const surf_status status =
+        linalg_watched_cholesky(factor, sample.job->watch, sample.job->error);
+    if (status != SURF_OK)
+        return status == SURF_SOLVE_FAILED ? SURF_OK : status;
     linalg_solve_left(matrix_of(factor), TRANSPOSED, output_block(gram, 0, units, units, SIZE_MAX));
     return linalg_condition(factor, condition, sample.job->error);
 }

@@ -10,7 +10,12 @@
 #include "spatial/kd_tree.h"
 #include "table/schema.h"
 
-enum { MOST_FOLD_ROWS = 1 << 16, MOST_MERGED_ROWS = 1 << 18, MOST_DENSE_ROWS = 12000, PATCH_BYTES_A_COLUMN = 120 };
+enum {
+    MOST_FOLD_ROWS = 1 << 16,
+    MOST_MERGED_ROWS = 1 << 18,
+    MOST_DENSE_ROWS = 12000,
+    PATCH_BYTES_A_COLUMN = 120
+};
 
 static surf_status check_sizes(const training *job) {
     const row_block all = job->rows->all;
@@ -24,27 +29,35 @@ static surf_status check_sizes(const training *job) {
         return FAIL(job->error, SURF_BAD_ARGUMENT, "The centers have %zu columns, and x has %zu.",
                     given.columns, all.x.columns);
     if (job->options.method == SURF_METHOD_PATCHES && all.x.columns > SPACE)
-return FAIL(job->error, SURF_BAD_ARGUMENT, "--method patches takes at most %d inputs, not %zu.", SPACE, all.x.columns);
-return SURF_OK;
+        return FAIL(job->error, SURF_BAD_ARGUMENT,
+                    "--method patches takes at most %d inputs, not %zu.", SPACE, all.x.columns);
+    return SURF_OK;
 }
 
 /* Chooses the method for a center at each row, and refuses centers that cannot be held. */
 static surf_status check_room(training *job, size_t rows) {
-surf_rbf_options *options = &job->options;
-const row_block all = job->rows->all;
-const bool exact = options->centers == SURF_CENTERS_ALL;
-const bool is_spatial = exact && all.x.columns <= SPACE;
-if (is_spatial && options->method == SURF_METHOD_AUTO && rows > MOST_DENSE_ROWS && options->refine <= SURF_REFINE_NONE)
-options->method = SURF_METHOD_PATCHES;
-if (options->method == SURF_METHOD_PATCHES)
-return check_memory((double)rows * (double)(PATCH_BYTES_A_COLUMN * (all.x.columns + all.y.columns + 1)), options->memory, "fit fewer rows or a number of --centers", job->error);
-const size_t centers = greater(lesser(options->centers, rows), options->given_centers.rows);
-const double weights = (double)centers * (double)(options->network >= SURF_NETWORK_LOCAL_LINEAR ? 1 + all.x.columns : 1);
-const double matrices = exact ? 1 : isnan(options->ridge) ? 6 : 1.5;
-TRY(check_memory(matrices * weights * weights * sizeof(double), options->memory, is_spatial ? "use --method patches" : "use fewer --centers", job->error));
-if (centers > LINALG_LARGEST_ORDER)
-return FAIL(job->error, SURF_BAD_ARGUMENT, "%zu --centers are past the limit of %d.", centers, LINALG_LARGEST_ORDER);
-return SURF_OK;
+    surf_rbf_options *options = &job->options;
+    const row_block all = job->rows->all;
+    const bool exact = options->centers == SURF_CENTERS_ALL;
+    const bool is_spatial = exact && all.x.columns <= SPACE;
+    if (is_spatial && options->method == SURF_METHOD_AUTO && rows > MOST_DENSE_ROWS &&
+        options->refine <= SURF_REFINE_NONE)
+        options->method = SURF_METHOD_PATCHES;
+    if (options->method == SURF_METHOD_PATCHES)
+        return check_memory(
+            (double)rows * (double)(PATCH_BYTES_A_COLUMN * (all.x.columns + all.y.columns + 1)),
+            options->memory, "fit fewer rows or a number of --centers", job->error);
+    const size_t centers = greater(lesser(options->centers, rows), options->given_centers.rows);
+    const double weights =
+        (double)centers *
+        (double)(options->network >= SURF_NETWORK_LOCAL_LINEAR ? 1 + all.x.columns : 1);
+    const double matrices = exact ? 1 : isnan(options->ridge) ? 6 : 1.5;
+    TRY(check_memory(matrices * weights * weights * sizeof(double), options->memory,
+                     is_spatial ? "use --method patches" : "use fewer --centers", job->error));
+    if (centers > LINALG_LARGEST_ORDER)
+        return FAIL(job->error, SURF_BAD_ARGUMENT, "%zu --centers are past the limit of %d.",
+                    centers, LINALG_LARGEST_ORDER);
+    return SURF_OK;
 }
 
 /* Merging equal rows changes no weight of the network, and keeps them in one fold. */
@@ -55,12 +68,15 @@ static surf_status distinct_rows(training *job, row_source *rows) {
     if (!exact &&
         (!design_is_open(options) || needs_folds(job) || source_rows(rows) > MOST_MERGED_ROWS))
         return SURF_OK;
-    TRY(check_memory((double)source_rows(rows) * (double)(rows->all.x.columns + rows->all.y.columns + 4) * 2 * sizeof(double), 0, "use a number of --centers", job->error));
-row_block all;
-TRY(sample_rows(job, job->rows, SIZE_MAX, RANDOM_TUNING_ROWS, &job->memory, &all));
+    TRY(check_memory((double)source_rows(rows) *
+                         (double)(rows->all.x.columns + rows->all.y.columns + 4) * 2 *
+                         sizeof(double),
+                     0, "use a number of --centers", job->error));
+    row_block all;
+    TRY(sample_rows(job, job->rows, SIZE_MAX, RANDOM_TUNING_ROWS, &job->memory, &all));
     TRY(merge_sites(job, all, exact, &job->memory, &all));
-*rows = source_in_memory(all);
-return SURF_OK;
+    *rows = source_in_memory(all);
+    return SURF_OK;
 }
 
 static surf_status solve_and_validate(training *job, const design *plan, const row_source *rows,
@@ -77,7 +93,8 @@ static surf_status solve_and_validate(training *job, const design *plan, const r
     }
     if (splits.count > 0)
         TRY(predict_folds(job, plan, &splits, &job->memory, &left_out));
-    return complete_report(job, plan, &left_out, splits.count == 0 && !plan->patched, &job->memory, *model);
+    return complete_report(job, plan, &left_out, splits.count == 0 && !plan->patched, &job->memory,
+                           *model);
 }
 
 /* Trained units are far better on some data and far worse on other, so both are fitted. */
@@ -105,7 +122,7 @@ static surf_status train(training *job, surf_model **model) {
     design plan;
     TRY(distinct_rows(job, &rows));
     TRY(check_room(job, source_rows(&rows)));
-TRY(choose_design(job, &rows, &plan));
+    TRY(choose_design(job, &rows, &plan));
     if (!isnan(options->goal))
         TRY(grow_to_goal(job, &plan));
     TRY(solve_and_validate(job, &plan, &rows, model));
@@ -118,51 +135,58 @@ TRY(choose_design(job, &rows, &plan));
     return SURF_OK;
 }
 
-static surf_status set_up(training *job, const surf_dataset *data, bool is_labelled, row_source *rows) {
-surf_rbf_options *options = &job->options;
-if (!isnan(options->smoothing) || options->method != SURF_METHOD_AUTO)
-options->centers = SURF_CENTERS_ALL;
-if (is_labelled) {
-options->schema = &data->schema;
-options->weights = data->weights;
-options->groups = data->groups;
-options->lines = data->lines;
-options->history = data->history;
-}
-*rows = source_in_memory(dataset_rows(&(surf_dataset){.x = data->x, .y = data->y, .weights = options->weights, .groups = options->groups}));
-if (!matrix_is_well_formed(data->x) || !matrix_is_well_formed(data->y))
-return FAIL(job->error, SURF_BAD_ARGUMENT, "x or y has no values, or too short a stride.");
-if (data->source != NULL)
-TRY(source_of_reader(data->source, options->team, rows, job->error));
-rows->forgetting = options->forgetting;
-job->rows = rows;
-return SURF_OK;
-}
-
-static surf_status fit_rows(const surf_dataset *data, bool is_labelled, const surf_rbf_options *options, surf_model **model, surf_error *error) {
-*model = NULL;
-training job = {.options = surf_rbf_defaults(), .error = error};
-TRY(surf_rbf_check(options, error));
-TRY(merge_options(&job.options, options, error));
-job.watch = &(meter){.progress = job.options.progress};
-row_source rows;
-const thread_settings threads = linalg_enter();
-surf_status status = set_up(&job, data, is_labelled, &rows);
-if (status == SURF_OK)
-status = train(&job, model);
-linalg_leave(threads);
-arena_release(&job.memory);
-return hand_over(model, team_finish(job.options.team, status, error));
+static surf_status set_up(training *job, const surf_dataset *data, bool is_labelled,
+                          row_source *rows) {
+    surf_rbf_options *options = &job->options;
+    if (!isnan(options->smoothing) || options->method != SURF_METHOD_AUTO)
+        options->centers = SURF_CENTERS_ALL;
+    if (is_labelled) {
+        options->schema = &data->schema;
+        options->weights = data->weights;
+        options->groups = data->groups;
+        options->lines = data->lines;
+        options->history = data->history;
+    }
+    *rows = source_in_memory(dataset_rows(&(surf_dataset){
+        .x = data->x, .y = data->y, .weights = options->weights, .groups = options->groups}));
+    if (!matrix_is_well_formed(data->x) || !matrix_is_well_formed(data->y))
+        return FAIL(job->error, SURF_BAD_ARGUMENT, "x or y has no values, or too short a stride.");
+    if (data->source != NULL)
+        TRY(source_of_reader(data->source, options->team, rows, job->error));
+    rows->forgetting = options->forgetting;
+    job->rows = rows;
+    return SURF_OK;
 }
 
-surf_status surf_rbf_fit(surf_matrix x, surf_matrix y, const surf_rbf_options *options, surf_model **model, surf_error *error) {
-return fit_rows(&(surf_dataset){.x = x, .y = y}, false, options, model, error);
+static surf_status fit_rows(const surf_dataset *data, bool is_labelled,
+                            const surf_rbf_options *options, surf_model **model,
+                            surf_error *error) {
+    *model = NULL;
+    training job = {.options = surf_rbf_defaults(), .error = error};
+    TRY(surf_rbf_check(options, error));
+    TRY(merge_options(&job.options, options, error));
+    job.watch = &(meter){.progress = job.options.progress};
+    row_source rows;
+    const thread_settings threads = linalg_enter();
+    surf_status status = set_up(&job, data, is_labelled, &rows);
+    if (status == SURF_OK)
+        status = train(&job, model);
+    linalg_leave(threads);
+    arena_release(&job.memory);
+    return hand_over(model, team_finish(job.options.team, status, error));
 }
 
-surf_status surf_rbf_fit_dataset(const surf_dataset *data, const surf_rbf_options *options, surf_model **model, surf_error *error) {
-return fit_rows(data, true, options, model, error);
+surf_status surf_rbf_fit(surf_matrix x, surf_matrix y, const surf_rbf_options *options,
+                         surf_model **model, surf_error *error) {
+    return fit_rows(&(surf_dataset){.x = x, .y = y}, false, options, model, error);
 }
 
-surf_status surf_rbf_fit_source(const surf_source *source, const surf_rbf_options *options, surf_model **model, surf_error *error) {
-return fit_rows(&(surf_dataset){.source = source}, false, options, model, error);
+surf_status surf_rbf_fit_dataset(const surf_dataset *data, const surf_rbf_options *options,
+                                 surf_model **model, surf_error *error) {
+    return fit_rows(data, true, options, model, error);
+}
+
+surf_status surf_rbf_fit_source(const surf_source *source, const surf_rbf_options *options,
+                                surf_model **model, surf_error *error) {
+    return fit_rows(&(surf_dataset){.source = source}, false, options, model, error);
 }

@@ -8,37 +8,48 @@
 enum { LARGEST_COPIED_ORDER = 1100, SHARED_TILE_ROWS = 768, FILLED_TOGETHER = 16 };
 
 typedef struct shared_gram {
-problem task;
-surf_output gram, tile, scratch; /* the last has a row for each worker */
-row_block rows;
+    problem task;
+    surf_output gram, tile, scratch; /* the last has a row for each worker */
+    row_block rows;
 } shared_gram;
 
 static void fill_rows(void *context, size_t task, size_t worker) {
-const shared_gram *job = context;
-const row_block rows = block_rows(job->rows, task * FILLED_TOGETHER, FILLED_TOGETHER);
-fill_tile(job->task, rows, output_row(job->scratch, worker), output_rows(job->tile, task * FILLED_TOGETHER, rows.x.rows));
+    const shared_gram *job = context;
+    const row_block rows = block_rows(job->rows, task * FILLED_TOGETHER, FILLED_TOGETHER);
+    fill_tile(job->task, rows, output_row(job->scratch, worker),
+              output_rows(job->tile, task * FILLED_TOGETHER, rows.x.rows));
 }
 
 static surf_status add_block(void *context, row_block block, size_t first, surf_error *error) {
-shared_gram *job = context;
-for (first = 0; first < block.x.rows; first += SHARED_TILE_ROWS) {
-job->rows = block_rows(block, first, SHARED_TILE_ROWS);
-const size_t rows = job->rows.x.rows;
-parallel_run((parallel_loop){blocks_of(rows, FILLED_TOGETHER), job->scratch.rows, fill_rows, NULL, job});
-linalg_add_gram(1, matrix_of(output_rows(job->tile, 0, rows)), job->gram);
-TRY(count_work(job->task.job->watch, (double)rows * row_cost(job->task, job->gram.columns), error));
-}
-return SURF_OK;
+    shared_gram *job = context;
+    for (first = 0; first < block.x.rows; first += SHARED_TILE_ROWS) {
+        job->rows = block_rows(block, first, SHARED_TILE_ROWS);
+        const size_t rows = job->rows.x.rows;
+        parallel_run((parallel_loop){blocks_of(rows, FILLED_TOGETHER), job->scratch.rows, fill_rows,
+                                     NULL, job});
+        linalg_add_gram(1, matrix_of(output_rows(job->tile, 0, rows)), job->gram);
+        TRY(count_work(job->task.job->watch, (double)rows * row_cost(job->task, job->gram.columns),
+                       error));
+    }
+    return SURF_OK;
 }
 
 static surf_status share_gram(problem task, surf_output gram) {
-surf_error *error = task.job->error;
-arena scratch = {0};
-shared_gram job = {.task = task, .gram = gram, .tile = new_matrix(&scratch, SHARED_TILE_ROWS, tile_stride(task)), .scratch = new_matrix(&scratch, parallel_workers(SHARED_TILE_ROWS / FILLED_TOGETHER, INFINITY), feature_scratch(task.model, FILLED_TOGETHER))};
-job.tile.columns = gram.columns;
-const surf_status status = scratch.failed ? out_of_memory(error) : source_visit(task.rows, add_block, &job, error);
-arena_release(&scratch);
-return status == SURF_OK ? team_sum(task.rows->team, gram.values, gram.rows * gram.columns, error) : status;
+    surf_error *error = task.job->error;
+    arena scratch = {0};
+    shared_gram job = {.task = task,
+                       .gram = gram,
+                       .tile = new_matrix(&scratch, SHARED_TILE_ROWS, tile_stride(task)),
+                       .scratch = new_matrix(
+                           &scratch, parallel_workers(SHARED_TILE_ROWS / FILLED_TOGETHER, INFINITY),
+                           feature_scratch(task.model, FILLED_TOGETHER))};
+    job.tile.columns = gram.columns;
+    const surf_status status =
+        scratch.failed ? out_of_memory(error) : source_visit(task.rows, add_block, &job, error);
+    arena_release(&scratch);
+    return status == SURF_OK
+               ? team_sum(task.rows->team, gram.values, gram.rows * gram.columns, error)
+               : status;
 }
 
 static void fold_gram(const void *context, size_t first, surf_output tile, surf_output sum,
@@ -51,11 +62,14 @@ static void fold_gram(const void *context, size_t first, surf_output tile, surf_
 
 surf_status gram_matrix(problem task, arena *memory, surf_output *gram) {
     const size_t order = problem_units(task) + problem_targets(task);
-    TRY(check_memory((double)order * (double)order * sizeof(double), 0, "use fewer --centers", task.job->error));
-*gram = new_matrix(memory, order, order);
+    TRY(check_memory((double)order * (double)order * sizeof(double), 0, "use fewer --centers",
+                     task.job->error));
+    *gram = new_matrix(memory, order, order);
     if (gram->values == NULL)
         return out_of_memory(task.job->error);
-    TRY(order > LARGEST_COPIED_ORDER ? share_gram(task, *gram) : run_pass(task, &(pass){.tile_rows = PRODUCT_TILE_ROWS, .fold = fold_gram}, *gram));
+    TRY(order > LARGEST_COPIED_ORDER
+            ? share_gram(task, *gram)
+            : run_pass(task, &(pass){.tile_rows = PRODUCT_TILE_ROWS, .fold = fold_gram}, *gram));
     for (size_t i = 0; i < order; ++i)
         if (!isfinite(output_row(*gram, i)[i]))
             return FAIL(task.job->error, SURF_BAD_DATA,

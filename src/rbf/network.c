@@ -43,11 +43,13 @@ static surf_status check_width(const training *job, const design *plan, size_t t
     return SURF_OK;
 }
 
-void shape_layer(const training *job, const layer_design *part, size_t dimensions, arena *memory, layer *units) {
-const double shape[] = {part->epsilon, kernel_power(part->kernel, job->options.power, dimensions)};
-units->choices[RADIAL_KERNEL] = part->kernel;
-units->choices[RADIAL_DISTANCE] = part->distance;
-units->parameters[RADIAL_SHAPE] = new_copy(memory, (surf_matrix){shape, 1, 2, 0});
+void shape_layer(const training *job, const layer_design *part, size_t dimensions, arena *memory,
+                 layer *units) {
+    const double shape[] = {part->epsilon,
+                            kernel_power(part->kernel, job->options.power, dimensions)};
+    units->choices[RADIAL_KERNEL] = part->kernel;
+    units->choices[RADIAL_DISTANCE] = part->distance;
+    units->parameters[RADIAL_SHAPE] = new_copy(memory, (surf_matrix){shape, 1, 2, 0});
 }
 
 surf_status build_network(const training *job, const design *plan, surf_matrix terms,
@@ -62,9 +64,9 @@ surf_status build_network(const training *job, const design *plan, surf_matrix t
     for (size_t i = 0; i < MOST_RADIAL_LAYERS && plan->layers[i].kernel != SURF_KERNEL_AUTO; ++i) {
         const layer_design *part = &plan->layers[i];
         layer *units = add_layer(&draft, &radial_layers[job->options.network]);
-shape_layer(job, part, z_columns(&draft), &scratch, units);
-units->amplitude = part->amplitude;
-        
+        shape_layer(job, part, z_columns(&draft), &scratch, units);
+        units->amplitude = part->amplitude;
+
         units->parameters[RADIAL_NARROWING] = new_copy(&scratch, plan->narrowing);
         units->parameters[RADIAL_SCALES] = new_copy(&scratch, part->scales);
         units->parameters[RADIAL_MIXING] = new_copy(&scratch, part->mixing);
@@ -115,8 +117,8 @@ surf_status store_weights(const training *job, surf_matrix weights, surf_model *
 surf_status fit_design(const training *job, const design *plan, const row_source *rows,
                        arena *memory, surf_model **model, held_out *left_out) {
     if (plan->patched)
-return fit_patches(job, plan, rows->all, memory, model, left_out);
-TRY(build_for_rows(job, plan, rows, model));
+        return fit_patches(job, plan, rows->all, memory, model, left_out);
+    TRY(build_for_rows(job, plan, rows, model));
     arena scratch = {0};
     const problem task = {job, *model, rows};
     const surf_status status = (plan->exact ? solve_exactly : solve_weights)(

@@ -37,11 +37,13 @@ static surf_status check_centers(const surf_rbf_options *options, surf_error *er
 }
 
 static surf_status check_method(const surf_rbf_options *options, surf_error *error) {
-    const bool exact = options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing) || options->method != SURF_METHOD_AUTO;
-if (options->method > SURF_METHOD_PATCHES)
-return FAIL(error, SURF_BAD_ARGUMENT, "--method must be dense or patches.");
-if (options->method == SURF_METHOD_PATCHES && options->refine > SURF_REFINE_NONE)
-return FAIL(error, SURF_BAD_ARGUMENT, "--method patches learns no distance; leave out --refine.");
+    const bool exact = options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing) ||
+                       options->method != SURF_METHOD_AUTO;
+    if (options->method > SURF_METHOD_PATCHES)
+        return FAIL(error, SURF_BAD_ARGUMENT, "--method must be dense or patches.");
+    if (options->method == SURF_METHOD_PATCHES && options->refine > SURF_REFINE_NONE)
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--method patches learns no distance; leave out --refine.");
     const bool plain = options->network == SURF_NETWORK_PLAIN && !options->local_widths;
     if (options->network > SURF_NETWORK_NORMALIZED_LOCAL_LINEAR)
         return FAIL(error, SURF_BAD_ARGUMENT, "--network is not one of the networks.");
@@ -61,7 +63,8 @@ return FAIL(error, SURF_BAD_ARGUMENT, "--method patches learns no distance; leav
     if (exact && (options->given_centers.rows > 0 ||
                   (options->centers != 0 && options->centers != SURF_CENTERS_ALL)))
         return FAIL(error, SURF_BAD_ARGUMENT,
-                    "--smoothing, --method and --interpolate put a center at each row; leave out --centers.");
+                    "--smoothing, --method and --interpolate put a center at each row; leave out "
+                    "--centers.");
     if (exact && (!isnan(options->ridge) || !isnan(options->goal) || !plain))
         return FAIL(error, SURF_BAD_ARGUMENT,
                     "A center at each row takes --smoothing, and no --ridge, --goal, --network or "
@@ -83,7 +86,8 @@ static surf_status check_learning(const surf_rbf_options *options, surf_error *e
                     "--smooth rules out the cusps of --distance manhattan, matern12 and linear.");
     if (options->refine == SURF_REFINE_ALL &&
         (manhattan || options->network != SURF_NETWORK_PLAIN ||
-         options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing) || !isnan(options->goal) || options->method != SURF_METHOD_AUTO))
+         options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing) ||
+         !isnan(options->goal) || options->method != SURF_METHOD_AUTO))
         return FAIL(error, SURF_BAD_ARGUMENT,
                     "--refine all moves a fixed number of plain, Euclidean units; use --refine "
                     "metric with these options.");

@@ -28,7 +28,9 @@ size_t tile_stride(problem task) {
 }
 
 double row_cost(problem task, size_t sum_columns) {
-return (double)problem_units(task) * (3 * (double)task.model->info.inputs + 3 * (double)problem_targets(task) + 45 + (double)sum_columns);
+    return (double)problem_units(task) *
+           (3 * (double)task.model->info.inputs + 3 * (double)problem_targets(task) + 45 +
+            (double)sum_columns);
 }
 
 void fill_tile(problem task, row_block rows, double *scratch, surf_output tile) {
@@ -76,28 +78,31 @@ static bool merge_task(void *context, size_t task, size_t worker) {
 }
 
 static surf_status fold_block(void *context, row_block block, size_t first, surf_error *error) {
-pass_state *state = context;
+    pass_state *state = context;
     state->block = block;
     state->block_start = first;
     parallel_run((parallel_loop){blocks_of(block.x.rows, state->task_rows), state->workers,
                                  fold_task, merge_task, state});
-return count_work(state->task.job->watch, (double)block.x.rows * row_cost(state->task, state->total.columns), error);
+    return count_work(state->task.job->watch,
+                      (double)block.x.rows * row_cost(state->task, state->total.columns), error);
 }
 
 /* In the order of the members. */
 static surf_status join_totals(const pass_state *state, surf_error *error) {
-const surf_team *team = state->task.rows->team;
-const surf_output total = state->total;
-const surf_output theirs = state->spaces->sum;
-if (state->how->merge == NULL || team == NULL)
-return team_sum(team, total.values, total.rows * total.columns, error);
-for (size_t from = 1; from < team->members; ++from) {
-copy_matrix(theirs, matrix_of(total));
-TRY(team_broadcast(team, from, theirs.values, total.rows * total.columns * sizeof(double), error));
-if (team->member == 0)
-state->how->merge(total, theirs, state->spaces->scratch);
-}
-return team_broadcast(team, 0, total.values, total.rows * total.columns * sizeof(double), error);
+    const surf_team *team = state->task.rows->team;
+    const surf_output total = state->total;
+    const surf_output theirs = state->spaces->sum;
+    if (state->how->merge == NULL || team == NULL)
+        return team_sum(team, total.values, total.rows * total.columns, error);
+    for (size_t from = 1; from < team->members; ++from) {
+        copy_matrix(theirs, matrix_of(total));
+        TRY(team_broadcast(team, from, theirs.values, total.rows * total.columns * sizeof(double),
+                           error));
+        if (team->member == 0)
+            state->how->merge(total, theirs, state->spaces->scratch);
+    }
+    return team_broadcast(team, 0, total.values, total.rows * total.columns * sizeof(double),
+                          error);
 }
 
 /* Tasks are of equal size, and long enough for their work to outweigh their merging. */
@@ -110,8 +115,8 @@ static size_t rows_a_task(size_t rows, size_t sum_rows) {
 
 surf_status run_pass(problem task, const pass *how, surf_output total) {
     const size_t rows = greater(task.rows->count, 1);
-if (team_place(task.rows->team) > 0)
-clear_matrix(total);
+    if (team_place(task.rows->team) > 0)
+        clear_matrix(total);
     const size_t columns = problem_units(task) + problem_targets(task);
     pass_state state = {.task = task, .how = how, .total = total};
     state.task_rows = rows_a_task(rows, total.rows);
@@ -131,10 +136,10 @@ clear_matrix(total);
             .sum = new_matrix(&scratch, total.rows, total.columns)};
     }
     surf_error *error = task.job->error;
-    surf_status status = scratch.failed ? out_of_memory(error) : source_visit(task.rows, fold_block, &state, error);
-if (status == SURF_OK)
-status = join_totals(&state, error);
+    surf_status status =
+        scratch.failed ? out_of_memory(error) : source_visit(task.rows, fold_block, &state, error);
+    if (status == SURF_OK)
+        status = join_totals(&state, error);
     arena_release(&scratch);
     return status;
 }
-

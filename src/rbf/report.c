@@ -3,6 +3,8 @@
 #include "core/error.h"
 #include "table/schema.h"
 
+enum { MOST_CHECKED_SITES = 1 << 16 };
+
 typedef struct tally {
     double *squares; /* of the transformed errors, weighted, for each target */
     double weight, weight_offered, largest;
@@ -47,10 +49,11 @@ surf_status complete_report(const training *job, const design *plan, const held_
     TRY(tally_model(job, model, left_out->rows, scratch, &fitted));
     add_errors(job, left_out->rows, left_out->predictions, &held);
     if (exact || job->repeat_variance > 0 || source_rows(job->rows) <= 2 * left_out->rows.x.rows) {
-row_block all;
-TRY(sample_rows(job, job->rows, SIZE_MAX, RANDOM_VALIDATION_ROWS, scratch, &all));
-TRY(tally_model(job, model, all, scratch, &train));
-}
+        row_block all;
+        TRY(sample_rows(job, job->rows, plan->patched ? MOST_CHECKED_SITES : SIZE_MAX,
+                        RANDOM_VALIDATION_ROWS, scratch, &all));
+        TRY(tally_model(job, model, all, scratch, &train));
+    }
 
     /* Akaike's correction for what was learned from the rows that are left out. */
     const double optimism = exp(fmin(plan->freedoms / (double)report->rows, 0.5));

@@ -30,7 +30,8 @@ static double input_factor(surf_scale scale, surf_summary column, double common)
 }
 
 surf_report blank_report(size_t rows, surf_scale scale) {
-    return (surf_report){rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale, SURF_REFINE_NONE, SURF_METHOD_DENSE};
+    return (surf_report){
+        rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale, SURF_REFINE_NONE, SURF_METHOD_DENSE};
 }
 
 surf_status choose_scaling(training *job) {

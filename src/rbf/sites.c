@@ -1,5 +1,6 @@
 /* Merging the rows that lie at one place. Sorting them along one direction brings them together. */
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/random.h"
 #include "rbf/exact.h"
 
@@ -20,6 +21,29 @@ static int compare_keys(const void *first, const void *second) {
     const site *b = second;
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
                             : (a->row > b->row) - (a->row < b->row);
+}
+
+typedef struct halves {
+    site *starts[3];
+} halves;
+
+static void sort_half(void *context, size_t task, size_t worker) {
+    (void)worker;
+    site *const *starts = ((const halves *)context)->starts;
+    qsort(starts[task], (size_t)(starts[task + 1] - starts[task]), sizeof(site), compare_keys);
+}
+
+/* The keys are centered, so their signs part them into two sorts that can run at once. */
+static void sort_sites(site *sites, size_t count) {
+    size_t negative = 0;
+    for (size_t i = 0; i < count; ++i) {
+        const site moved = sites[i];
+        sites[i] = sites[negative];
+        sites[negative] = moved;
+        negative += moved.key < 0;
+    }
+    parallel_run((parallel_loop){2, parallel_workers(2, 100 * (double)count), sort_half, NULL,
+                                 &(halves){{sites, sites + negative, sites + count}}});
 }
 
 static double half_range(const training *job, size_t input) {
@@ -46,7 +70,7 @@ void find_leaders(const training *job, surf_matrix x, arena *memory, size_t *lea
                     random_uniform(0, d) *
                     ((matrix_row(x, i)[d] - job->base.info.offset[d]) / half_range(job, d));
     }
-    qsort(sorted, x.rows, sizeof *sorted, compare_keys);
+    sort_sites(sorted, x.rows);
     const double window = 2 * closeness * (double)x.columns;
     for (size_t i = 0; i < x.rows; ++i) {
         sorted[i].leader = i;

@@ -6,12 +6,12 @@
 enum { LEAST_ROWS_A_UNIT = 16, MOST_SAMPLE_VALUES = 1 << 23, MOST_PASSES_WITH_ALL_ROWS = 30 };
 
 static double pass_cost(problem task) {
-return row_cost(task, problem_targets(task)) / (double)problem_units(task);
+    return row_cost(task, problem_targets(task)) / (double)problem_units(task);
 }
 
 /* With q sampled rows to a unit, a pass divides the error by about sqrt(q). */
 static double passes_expected(problem task, size_t rows_a_unit) {
-return 1 + (-2 * log10(solve_tolerance(task)) - 3.6) / log10((double)rows_a_unit);
+    return 1 + (-2 * log10(solve_tolerance(task)) - 3.6) / log10((double)rows_a_unit);
 }
 
 /* The number of rows to factor, for the least cost in all. */
@@ -40,10 +40,13 @@ static surf_status solve_from(problem task, size_t rows, arena *scratch, solutio
         TRY(source_sample(task.rows, rows, seed_for(job, RANDOM_PRECONDITIONER_ROWS), scratch,
                           &sample, job->error));
     const double units = (double)problem_units(task);
-const double passes = rows < total ? passes_expected(task, rows / problem_units(task)) : 2;
-sample = source_divided(sample, task.rows->team);
-begin_step(job->watch, "solving", ((double)sample.count * (units + pass_cost(task)) + units * units / 3 + passes * (double)task.rows->count * pass_cost(task)) * units);
-result->squares = NEW(scratch, double, problem_targets(task));
+    const double passes = rows < total ? passes_expected(task, rows / problem_units(task)) : 2;
+    sample = source_divided(sample, task.rows->team);
+    begin_step(job->watch, "solving",
+               ((double)sample.count * (units + pass_cost(task)) + units * units / 3 +
+                passes * (double)task.rows->count * pass_cost(task)) *
+                   units);
+    result->squares = NEW(scratch, double, problem_targets(task));
     TRY(factor_problem((problem){job, task.model, &sample}, total, scratch, result));
     /* Past the cost of factoring every row, doing that is the surer way. */
     const double affordable = (double)problem_units(task) / pass_cost(task) + 8;
@@ -55,9 +58,10 @@ surf_status solve_weights(problem task, double ridge, arena *scratch, surf_model
                           arena *memory, held_out *left_out) {
     solution result = {.ridge = ridge};
     bool converged;
-const row_source own = source_divided(*task.rows, left_out != NULL ? task.job->options.team : NULL);
-task.rows = &own;
-TRY(solve_from(task, rows_to_factor(task), scratch, &result, &converged));
+    const row_source own =
+        source_divided(*task.rows, left_out != NULL ? task.job->options.team : NULL);
+    task.rows = &own;
+    TRY(solve_from(task, rows_to_factor(task), scratch, &result, &converged));
     if (!converged && result.sampled) {
         arena_release(scratch);
         result.ridge = ridge;
@@ -69,7 +73,7 @@ TRY(solve_from(task, rows_to_factor(task), scratch, &result, &converged));
                   "would help.");
     TRY(store_weights(task.job, matrix_of(result.weights), model));
     model->info.report.ridge = ridge;
-model->info.report.method = result.sampled ? SURF_METHOD_ITERATIVE : SURF_METHOD_DENSE;
+    model->info.report.method = result.sampled ? SURF_METHOD_ITERATIVE : SURF_METHOD_DENSE;
     if (left_out == NULL)
         return SURF_OK;
     memcpy(task.job->train_squares, result.squares, problem_targets(task) * sizeof(double));

@@ -25,8 +25,11 @@ static void fill_rows(void *context, size_t task, size_t worker) {
     double size = 0;
     for (size_t i = 0; i < rows.rows; ++i) {
         double *row = output_row(rows, i);
-        for (size_t k = 0; k < parts->rows.rows; ++k) {
-            row[k] *= parts->system->roots[k];
+        const double *roots = parts->system->roots;
+        const size_t count = parts->rows.rows;
+#pragma omp simd reduction(max : size)
+        for (size_t k = 0; k < count; ++k) {
+            row[k] *= roots[k];
             size = larger(size, fabs(row[k]));
         }
     }

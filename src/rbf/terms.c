@@ -52,8 +52,8 @@ static size_t keep_independent(surf_output gram, surf_output terms) {
 }
 
 surf_status all_terms(const training *job, int degree, arena *memory, surf_output *terms) {
-*terms = (surf_output){0};
-if (degree < 0)
+    *terms = (surf_output){0};
+    if (degree < 0)
         return SURF_OK;
     const size_t inputs = job->base.info.inputs;
     const double count = term_count(inputs, (size_t)degree);
@@ -62,19 +62,20 @@ if (degree < 0)
                     "--degree %d has %.0f terms in %zu inputs, past the limit of %d; lower it.",
                     degree, count, inputs, MOST_TERMS);
     *terms = new_matrix(memory, (size_t)count, greater((size_t)degree, 1));
-if (terms->values == NULL)
-return out_of_memory(job->error);
-list_terms(*terms, inputs);
-return SURF_OK;
+    if (terms->values == NULL)
+        return out_of_memory(job->error);
+    list_terms(*terms, inputs);
+    return SURF_OK;
 }
 
-surf_status supported_terms(const training *job, const row_source *rows, int degree, arena *memory, surf_matrix *terms) {
-surf_output all;
-TRY(all_terms(job, degree, memory, &all));
-*terms = matrix_of(all);
-if (degree <= 0)
-return SURF_OK;
-surf_model *polynomial;
+surf_status supported_terms(const training *job, const row_source *rows, int degree, arena *memory,
+                            surf_matrix *terms) {
+    surf_output all;
+    TRY(all_terms(job, degree, memory, &all));
+    *terms = matrix_of(all);
+    if (degree <= 0)
+        return SURF_OK;
+    surf_model *polynomial;
     TRY(build_network(job, &(design){0}, *terms, &polynomial));
     surf_output gram;
     const surf_status status =

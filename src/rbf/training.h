@@ -19,8 +19,8 @@ typedef struct training {
     double repeat_variance; /* of the transformed targets among rows at one place, if they are
                                merged */
     double *train_squares;  /* for each target, from the last solve for all the rows */
-    meter *watch; /* NULL inside a parallel loop */
-surf_error *error;
+    meter *watch;           /* NULL inside a parallel loop */
+    surf_error *error;
 } training;
 
 /* Each use of random numbers has a seed of its own. */
@@ -68,9 +68,9 @@ enum { MOST_RADIAL_LAYERS = 3 };
 
 /* A network before it has weights. */
 typedef struct design {
-    bool exact; /* a center at each row that it is fitted to, and `penalty` is a smoothing */
+    bool exact;   /* a center at each row that it is fitted to, and `penalty` is a smoothing */
     bool patched; /* and the rows are solved in patches */
-surf_matrix centers; /* otherwise these, in the units of the data; may be empty */
+    surf_matrix centers; /* otherwise these, in the units of the data; may be empty */
     layer_design layers[MOST_RADIAL_LAYERS]; /* ended by one with no kernel */
     surf_warps warps;
     surf_matrix narrowing;
@@ -85,7 +85,8 @@ surf_matrix centers; /* otherwise these, in the units of the data; may be empty 
 void narrow_design(design *plan, double ratio);
 
 /* Copies a design's kernel and epsilon into a layer, in `memory`. */
-void shape_layer(const training *job, const layer_design *part, size_t dimensions, arena *memory, layer *units);
+void shape_layer(const training *job, const layer_design *part, size_t dimensions, arena *memory,
+                 layer *units);
 
 /* The network of a design, with these terms of a polynomial. The caller frees it. */
 surf_status build_network(const training *job, const design *plan, surf_matrix terms,

@@ -54,51 +54,54 @@ static bool find_label(const char *const *labels, size_t count, const char *labe
 }
 
 typedef struct label_list {
-const char **labels;
-size_t count, room;
-arena *memory;
+    const char **labels;
+    size_t count, room;
+    arena *memory;
 } label_list;
 
 static void add_label(label_list *list, const char *label) {
-size_t place;
-if (label == NULL || list->count == list->room || list->memory->failed || find_label(list->labels, list->count, label, &place))
-return;
-memmove(list->labels + place + 1, list->labels + place, (list->count++ - place) * sizeof *list->labels);
-list->labels[place] = arena_string(list->memory, label);
+    size_t place;
+    if (label == NULL || list->count == list->room || list->memory->failed ||
+        find_label(list->labels, list->count, label, &place))
+        return;
+    memmove(list->labels + place + 1, list->labels + place,
+            (list->count++ - place) * sizeof *list->labels);
+    list->labels[place] = arena_string(list->memory, label);
 }
 
 /* Member by member, so that a label keeps its first spelling in the file. */
 static surf_status join_labels(const surf_team *team, label_list *list, surf_error *error) {
-const label_list own = *list;
-list->labels = NEW(list->memory, const char *, list->room);
-list->count = 0;
-buffer text = {0};
-surf_status status = SURF_OK;
-for (size_t from = 0; from < team->members && status == SURF_OK; ++from) {
-text.size = 0;
-for (size_t i = 0; i < own.count && !list->memory->failed; ++i)
-list->memory->failed = !buffer_append(&text, own.labels[i], strlen(own.labels[i]) + 1);
-status = list->memory->failed ? out_of_memory(error) : team_share(team, from, &text, error);
-const char *labels = text.data;
-for (size_t at = 0; status == SURF_OK && at < text.size; at += strlen(labels + at) + 1)
-add_label(list, labels + at);
-}
-buffer_release(&text);
-return status;
+    const label_list own = *list;
+    list->labels = NEW(list->memory, const char *, list->room);
+    list->count = 0;
+    buffer text = {0};
+    surf_status status = SURF_OK;
+    for (size_t from = 0; from < team->members && status == SURF_OK; ++from) {
+        text.size = 0;
+        for (size_t i = 0; i < own.count && !list->memory->failed; ++i)
+            list->memory->failed = !buffer_append(&text, own.labels[i], strlen(own.labels[i]) + 1);
+        status = list->memory->failed ? out_of_memory(error) : team_share(team, from, &text, error);
+        const char *labels = text.data;
+        for (size_t at = 0; status == SURF_OK && at < text.size; at += strlen(labels + at) + 1)
+            add_label(list, labels + at);
+    }
+    buffer_release(&text);
+    return status;
 }
 
-surf_status list_categories(const surf_table *table, size_t column, size_t most, arena *memory, surf_column *result, surf_error *error) {
-const row_store *store = &table->store;
-const size_t room = lesser(most, table->total_rows) + 1;
-label_list list = {NEW(memory, const char *, room), 0, room, memory};
-label_room digits;
-for (size_t row = 0; row < store->rows && list.count < room; row = next_row(store, row))
-add_label(&list, cell_label(table, row, column, &digits));
-if (table->team != NULL)
-TRY(join_labels(table->team, &list, error));
-result->categories = list.labels;
-result->category_count = list.count < room ? list.count : 0;
-return memory->failed ? out_of_memory(error) : SURF_OK;
+surf_status list_categories(const surf_table *table, size_t column, size_t most, arena *memory,
+                            surf_column *result, surf_error *error) {
+    const row_store *store = &table->store;
+    const size_t room = lesser(most, table->total_rows) + 1;
+    label_list list = {NEW(memory, const char *, room), 0, room, memory};
+    label_room digits;
+    for (size_t row = 0; row < store->rows && list.count < room; row = next_row(store, row))
+        add_label(&list, cell_label(table, row, column, &digits));
+    if (table->team != NULL)
+        TRY(join_labels(table->team, &list, error));
+    result->categories = list.labels;
+    result->category_count = list.count < room ? list.count : 0;
+    return memory->failed ? out_of_memory(error) : SURF_OK;
 }
 
 bool encode_label(const surf_variable *variable, const char *label, double *x) {

@@ -31,8 +31,8 @@ void surf_dataset_free(const surf_dataset *data) {
     if (data == NULL)
         return;
     dataset copy = *(const dataset *)data;
-cache_close(&copy.disk);
-arena_release(&copy.memory);
+    cache_close(&copy.disk);
+    arena_release(&copy.memory);
 }
 
 surf_status dataset_finish(dataset *data, surf_status status, const surf_dataset **result) {
@@ -43,18 +43,19 @@ surf_status dataset_finish(dataset *data, surf_status status, const surf_dataset
 }
 
 /* An item for each of this many rows, kept as the table is. */
-static surf_status row_array(dataset *data, size_t rows, size_t size, void **array, surf_error *error) {
-if (is_on_disk(&data->table->store))
-return cache_array(&data->disk, times(rows, size), array, error);
-*array = arena_allocate(&data->memory, rows, size);
-return *array == NULL ? out_of_memory(error) : SURF_OK;
+static surf_status row_array(dataset *data, size_t rows, size_t size, void **array,
+                             surf_error *error) {
+    if (is_on_disk(&data->table->store))
+        return cache_array(&data->disk, times(rows, size), array, error);
+    *array = arena_allocate(&data->memory, rows, size);
+    return *array == NULL ? out_of_memory(error) : SURF_OK;
 }
 
 /* The step of a loop over the table's rows that also touches such arrays. */
 static size_t after(const dataset *data, size_t row) {
-if (ends_a_stretch(&data->table->store, row + 1))
-cache_evict(&data->disk);
-return next_row(&data->table->store, row);
+    if (ends_a_stretch(&data->table->store, row + 1))
+        cache_evict(&data->disk);
+    return next_row(&data->table->store, row);
 }
 
 static void mark_column(dataset *data, size_t column, size_t lag, bool *dropped,
@@ -88,10 +89,11 @@ static surf_status mark_missing(dataset *data, bool *dropped, size_t *kept, surf
     mark_column(data, data->weight_column, 0, dropped, &worst);
     mark_column(data, data->group_column, 0, dropped, &worst);
     *kept -= warm_up + data->public.rows_dropped;
-size_t before;
-TRY(team_count(table->team, data->public.rows_dropped, &before, &data->public.rows_dropped, error));
-const size_t count = data->public.rows_dropped;
-if (count > table->total_rows / 2)
+    size_t before;
+    TRY(team_count(table->team, data->public.rows_dropped, &before, &data->public.rows_dropped,
+                   error));
+    const size_t count = data->public.rows_dropped;
+    if (count > table->total_rows / 2)
         return FAIL(error, SURF_BAD_DATA,
                     "%s: %zu of %zu rows have a missing value, %zu of them in \"%s\"; fill that "
                     "column in, or leave it out with --ignore.",
@@ -142,7 +144,7 @@ static void gather_labels(dataset *data, const surf_variable *variable, size_t c
     size_t unknown = 0;
     size_t first_unknown = 0;
     for (size_t row = 0, kept = 0; row < store->rows; row = after(data, row)) {
-const char *label = cell_label(data->table, row, column, &room);
+        const char *label = cell_label(data->table, row, column, &room);
         if (!dropped[row] && !encode_label(variable, label, output_row(x, kept++)) &&
             label != NULL && unknown++ == 0)
             first_unknown = row;
@@ -157,27 +159,34 @@ const char *label = cell_label(data->table, row, column, &room);
 }
 
 /* Borrows the table's own values where they already lie as a matrix. */
-static surf_status gather(dataset *data, side used, const bool *dropped, size_t rows, surf_matrix *result, surf_error *error) {
-const row_store *store = &data->table->store;
-if (rows > 0 && rows == store->rows && lies_as_matrix(used)) {
-*result = (surf_matrix){(const double *)store->values.data + used.columns[0], rows, used.count, store->slots};
-return SURF_OK;
-}
-const size_t width = encoded_width(used.variables, used.count);
-if (!is_on_disk(store))
-TRY(check_memory((double)rows * (double)width * sizeof(double), 0, "lower --memory, so that the rows stay on disk", error));
-void *values;
-TRY(row_array(data, rows, width * sizeof(double), &values, error));
-const surf_output matrix = {values, rows, width, width};
-double *next = matrix.values;
-for (size_t row = 0; row < store->rows; row = after(data, row))
-for (size_t i = 0; i < used.count && !dropped[row]; next += variable_width(&used.variables[i++]))
-*next = row >= used.variables[i].lag ? cell_value(store, row - used.variables[i].lag, used.columns[i]) : (double)NAN;
-for (size_t i = 0, first = 0; i < used.count; first += variable_width(&used.variables[i++]))
-if (used.variables[i].type == SURF_COLUMN_CATEGORY)
-gather_labels(data, &used.variables[i], used.columns[i], dropped, output_columns(matrix, first, SIZE_MAX));
-*result = matrix_of(matrix);
-return SURF_OK;
+static surf_status gather(dataset *data, side used, const bool *dropped, size_t rows,
+                          surf_matrix *result, surf_error *error) {
+    const row_store *store = &data->table->store;
+    if (rows > 0 && rows == store->rows && lies_as_matrix(used)) {
+        *result = (surf_matrix){(const double *)store->values.data + used.columns[0], rows,
+                                used.count, store->slots};
+        return SURF_OK;
+    }
+    const size_t width = encoded_width(used.variables, used.count);
+    if (!is_on_disk(store))
+        TRY(check_memory((double)rows * (double)width * sizeof(double), 0,
+                         "lower --memory, so that the rows stay on disk", error));
+    void *values;
+    TRY(row_array(data, rows, width * sizeof(double), &values, error));
+    const surf_output matrix = {values, rows, width, width};
+    double *next = matrix.values;
+    for (size_t row = 0; row < store->rows; row = after(data, row))
+        for (size_t i = 0; i < used.count && !dropped[row];
+             next += variable_width(&used.variables[i++]))
+            *next = row >= used.variables[i].lag
+                        ? cell_value(store, row - used.variables[i].lag, used.columns[i])
+                        : (double)NAN;
+    for (size_t i = 0, first = 0; i < used.count; first += variable_width(&used.variables[i++]))
+        if (used.variables[i].type == SURF_COLUMN_CATEGORY)
+            gather_labels(data, &used.variables[i], used.columns[i], dropped,
+                          output_columns(matrix, first, SIZE_MAX));
+    *result = matrix_of(matrix);
+    return SURF_OK;
 }
 
 static void gather_history(dataset *data, side targets) {
@@ -208,20 +217,22 @@ static surf_status gather_extras(dataset *data, const bool *dropped, surf_error 
     surf_matrix numbers;
     if (data->weight_column != SIZE_MAX)
         TRY(surf_table_numbers(table, data->weight_column, &numbers, error));
-    const bool wanted[] = {data->weight_column != SIZE_MAX, data->group_column != SIZE_MAX, rows < store->rows};
-void *arrays[COUNT_OF(wanted)] = {0};
-for (size_t i = 0; i < COUNT_OF(wanted); ++i)
-if (wanted[i])
-TRY(row_array(data, rows, sizeof(double), &arrays[i], error));
-double *weights = arrays[0];
-double *groups = arrays[1];
-size_t *lines = arrays[2];
-data->public.weights = weights;
-data->public.groups = groups;
-if (table->team == NULL)
-data->public.lines = lines != NULL ? lines : store->lines.data;
-for (size_t row = 0, kept = 0; row < store->rows; kept += !dropped[row], row = after(data, row)) {
-if (dropped[row])
+    const bool wanted[] = {data->weight_column != SIZE_MAX, data->group_column != SIZE_MAX,
+                           rows < store->rows};
+    void *arrays[COUNT_OF(wanted)] = {0};
+    for (size_t i = 0; i < COUNT_OF(wanted); ++i)
+        if (wanted[i])
+            TRY(row_array(data, rows, sizeof(double), &arrays[i], error));
+    double *weights = arrays[0];
+    double *groups = arrays[1];
+    size_t *lines = arrays[2];
+    data->public.weights = weights;
+    data->public.groups = groups;
+    if (table->team == NULL)
+        data->public.lines = lines != NULL ? lines : store->lines.data;
+    for (size_t row = 0, kept = 0; row < store->rows;
+         kept += !dropped[row], row = after(data, row)) {
+        if (dropped[row])
             continue;
         if (lines != NULL)
             lines[kept] = line_of_row(store, row);
@@ -235,20 +246,21 @@ if (dropped[row])
     return SURF_OK;
 }
 
-static surf_status read_block(void *context, size_t first, size_t count, surf_block *block, surf_error *error) {
-(void)error;
-const dataset *data = context;
-cache_evict(&data->disk);
-cache_evict(&data->table->store.disk);
-*block = block_rows(dataset_rows(&data->public), first, count);
-return SURF_OK;
+static surf_status read_block(void *context, size_t first, size_t count, surf_block *block,
+                              surf_error *error) {
+    (void)error;
+    const dataset *data = context;
+    cache_evict(&data->disk);
+    cache_evict(&data->table->store.disk);
+    *block = block_rows(dataset_rows(&data->public), first, count);
+    return SURF_OK;
 }
 
 surf_block surf_dataset_block(const surf_dataset *data, size_t first, size_t count) {
-surf_block block = block_rows(dataset_rows(data), lesser(first, data->x.rows), count);
-if (data->source != NULL && block.x.rows > 0)
-data->source->read(data->source->context, first, block.x.rows, &block, NULL);
-return block;
+    surf_block block = block_rows(dataset_rows(data), lesser(first, data->x.rows), count);
+    if (data->source != NULL && block.x.rows > 0)
+        data->source->read(data->source->context, first, block.x.rows, &block, NULL);
+    return block;
 }
 
 surf_status dataset_gather(dataset *data, missing_rows missing, surf_error *error) {
@@ -258,16 +270,23 @@ surf_status dataset_gather(dataset *data, missing_rows missing, surf_error *erro
     TRY(check_cells(data->table, inputs, error));
     TRY(check_cells(data->table, targets, error));
     size_t rows = data->table->store.rows;
-void *dropped;
-TRY(row_array(data, rows, sizeof(bool), &dropped, error));
-if (missing == DROP_MISSING)
-TRY(mark_missing(data, dropped, &rows, error));
-TRY(gather(data, inputs, dropped, rows, &data->public.x, error));
-TRY(gather(data, targets, dropped, rows, &data->public.y, error));
-gather_history(data, targets);
+    void *dropped;
+    TRY(row_array(data, rows, sizeof(bool), &dropped, error));
+    if (missing == DROP_MISSING)
+        TRY(mark_missing(data, dropped, &rows, error));
+    TRY(gather(data, inputs, dropped, rows, &data->public.x, error));
+    TRY(gather(data, targets, dropped, rows, &data->public.y, error));
+    gather_history(data, targets);
     TRY(gather_extras(data, dropped, error));
-data->source = (surf_source){rows, data->public.x.columns, data->public.y.columns, data->weight_column != SIZE_MAX, data->group_column != SIZE_MAX, data->table->team != NULL, read_block, data};
-if (data->source.partial || is_on_disk(&data->table->store))
-data->public.source = &data->source;
+    data->source = (surf_source){rows,
+                                 data->public.x.columns,
+                                 data->public.y.columns,
+                                 data->weight_column != SIZE_MAX,
+                                 data->group_column != SIZE_MAX,
+                                 data->table->team != NULL,
+                                 read_block,
+                                 data};
+    if (data->source.partial || is_on_disk(&data->table->store))
+        data->public.source = &data->source;
     return data->memory.failed ? out_of_memory(error) : SURF_OK;
 }

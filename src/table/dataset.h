@@ -7,8 +7,8 @@
 typedef struct dataset {
     surf_dataset public; /* first, so that the two share an address */
     arena memory;
-cache disk; /* for arrays as long as the table, if that is on disk */
-surf_source source;
+    cache disk; /* for arrays as long as the table, if that is on disk */
+    surf_source source;
     const surf_table *table;
     size_t *inputs, *targets;           /* the table's column for each variable */
     size_t weight_column, group_column; /* SIZE_MAX for none */

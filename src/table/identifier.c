@@ -34,28 +34,30 @@ static bool always_rises(const double *values, size_t count) {
 }
 
 static bool are_distinct_and_whole(double *values, size_t count) {
-for (size_t i = 0; i < count; ++i)
-if (values[i] != floor(values[i]))
-return false;
-if (!always_rises(values, count))
-qsort(values, count, sizeof *values, compare_doubles);
-return always_rises(values, count);
+    for (size_t i = 0; i < count; ++i)
+        if (values[i] != floor(values[i]))
+            return false;
+    if (!always_rises(values, count))
+        qsort(values, count, sizeof *values, compare_doubles);
+    return always_rises(values, count);
 }
 
 surf_status find_row_numbers(surf_table *table, size_t column, surf_error *error) {
-table_column *cells = &table->columns[column];
-const row_store *store = &table->store;
-if (!table->has_header || count_numbers(cells) != table->total_rows || (cells->named && !is_identifier_name(cells->name)))
-return SURF_OK;
-const size_t count = lesser(table->total_rows, JUDGED_ROWS);
-arena scratch = {0};
-double *values = NEW(&scratch, double, count);
-if (values == NULL)
-return out_of_memory(error);
-for (size_t row = 0; row < store->rows && table->rows_before + row < count; row = next_row(store, row))
-values[table->rows_before + row] = cell_value(store, row, column);
-const surf_status status = team_sum(table->team, values, count, error);
-cells->numbers_the_rows = are_distinct_and_whole(values, count);
-arena_release(&scratch);
-return status;
+    table_column *cells = &table->columns[column];
+    const row_store *store = &table->store;
+    if (!table->has_header || count_numbers(cells) != table->total_rows ||
+        (cells->named && !is_identifier_name(cells->name)))
+        return SURF_OK;
+    const size_t count = lesser(table->total_rows, JUDGED_ROWS);
+    arena scratch = {0};
+    double *values = NEW(&scratch, double, count);
+    if (values == NULL)
+        return out_of_memory(error);
+    for (size_t row = 0; row < store->rows && table->rows_before + row < count;
+         row = next_row(store, row))
+        values[table->rows_before + row] = cell_value(store, row, column);
+    const surf_status status = team_sum(table->team, values, count, error);
+    cells->numbers_the_rows = are_distinct_and_whole(values, count);
+    arena_release(&scratch);
+    return status;
 }

@@ -4,7 +4,8 @@
 
 #include "table/table.h"
 
-/* Marks a column with no name, or one such as "id", whose first rows hold distinct whole numbers. */
+/* Marks a column with no name, or one such as "id", whose first rows hold distinct whole numbers.
+ */
 surf_status find_row_numbers(surf_table *table, size_t column, surf_error *error);
 
 #endif

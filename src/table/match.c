@@ -54,7 +54,7 @@ surf_status surf_dataset_for_schema(const surf_table *table, const surf_schema *
     *result = NULL;
     dataset *data = dataset_new(table, greater(schema->input_count, schema->target_count), notes);
     if (data == NULL)
-return out_of_memory(error);
+        return out_of_memory(error);
     data->public.schema = *schema;
     if (!with_targets)
         data->public.schema.target_count = 0;

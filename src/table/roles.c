@@ -254,7 +254,7 @@ surf_status surf_dataset_for_training(const surf_table *table, const surf_datase
     dataset *data =
         dataset_new(table, times(table->column_count, 1 + settings.lag_count), settings.notes);
     if (data == NULL)
-return team_finish(table->team, out_of_memory(error), error);
+        return team_finish(table->team, out_of_memory(error), error);
     surf_status status = choose_columns(data, &settings, error);
     if (status == SURF_OK)
         status = dataset_gather(data, DROP_MISSING, error);

@@ -5,8 +5,8 @@
 #include "table/rows.h"
 
 #include "core/error.h"
-#include "core/progress.h"
 #include "core/parallel.h"
+#include "core/progress.h"
 #include "table/footer.h"
 #include "table/layout.h"
 #include "table/scan.h"
@@ -30,8 +30,8 @@ typedef struct reader {
     scan *scans;
     size_t workers;
     file_part *part;
-size_t limit; /* records that start here or later are another member's */
-size_t room;  /* for rows in memory */
+    size_t limit; /* records that start here or later are another member's */
+    size_t room;  /* for rows in memory */
     misfit misfit;
     size_t blank_tail;
     surf_status status;
@@ -43,9 +43,11 @@ static const char *piece_start(const reader *source, size_t piece) {
     if (piece > 0) {
         text.at += lesser(piece * PIECE_BYTES, (size_t)(text.end - text.at));
         skip_line(&text);
-}
-const size_t beyond = source->view.end_position - lesser(source->limit, source->view.end_position);
-return text.end - greater((size_t)(text.end - text.at), lesser(beyond, (size_t)(text.end - source->start)));
+    }
+    const size_t beyond =
+        source->view.end_position - lesser(source->limit, source->view.end_position);
+    return text.end - greater((size_t)(text.end - text.at),
+                              lesser(beyond, (size_t)(text.end - source->start)));
 }
 
 static void scan_from(const reader *source, const char *start, size_t piece, scan *result) {
@@ -116,10 +118,11 @@ static surf_status merge_scan(reader *source, const scan *result) {
     if (!store_append(&table->store, &result->store, text->lines + 1))
         return out_of_memory(source->error);
     const row_store *store = &table->store;
-if (store->values.size + store->kinds.size + store->lines.size + store->text.size > (is_on_disk(store) ? LEAST_SPILL : source->room))
-TRY(store_spill(&table->store, source->error));
-for (size_t column = 0; column < table->column_count; ++column)
-for (size_t kind = 0; kind < CELL_KINDS; ++kind)
+    if (store->values.size + store->kinds.size + store->lines.size + store->text.size >
+        (is_on_disk(store) ? LEAST_SPILL : source->room))
+        TRY(store_spill(&table->store, source->error));
+    for (size_t column = 0; column < table->column_count; ++column)
+        for (size_t kind = 0; kind < CELL_KINDS; ++kind)
             table->columns[column].counts[kind] += result->counts[column][kind];
     append_lines(&source->part->skipped[SKIPPED_COMMENT], &result->comments, text->lines + 1);
     append_lines(&source->part->skipped[SKIPPED_EMPTY], &result->empty, text->lines + 1);
@@ -202,8 +205,9 @@ static surf_status trim_end(reader *source) {
     surf_table *table = source->table;
     const row_store *store = &table->store;
     size_t footer_line = source->misfit.line;
-if (source->limit != SIZE_MAX)
-return footer_line == 0 ? SURF_OK : wrong_length(source, footer_line, source->misfit.fields);
+    if (source->limit != SIZE_MAX)
+        return footer_line == 0 ? SURF_OK
+                                : wrong_length(source, footer_line, source->misfit.fields);
     if (has_enough(source)) {
         table_truncate(table, source->options->rows);
     } else {
@@ -223,63 +227,75 @@ return footer_line == 0 ? SURF_OK : wrong_length(source, footer_line, source->mi
 }
 
 static size_t boundary(const reader *source, size_t first, size_t member) {
-const size_t size = source->view.file.size - lesser(first, source->view.file.size);
-return first + lesser(size / source->options->team->members * member, size - lesser(size, LEAST_LAST_PART));
+    const size_t size = source->view.file.size - lesser(first, source->view.file.size);
+    return first + lesser(size / source->options->team->members * member,
+                          size - lesser(size, LEAST_LAST_PART));
 }
 
 /* A member takes the records that start after one boundary, up to and at the next. */
 static surf_status go_to_part(reader *source) {
-const surf_table_options *options = source->options;
-const surf_team *team = options->team;
-window *view = &source->view;
-file_part *part = source->part;
-if (team == NULL || !view->file.seekable || options->rows != 0 || options->keep_empty_rows || view->file.size < window_position(view) + LEAST_LAST_PART)
-return SURF_OK;
-source->table->team = team;
-const size_t first = window_position(view);
-if (team->member + 1 < team->members)
-source->limit = boundary(source, first, team->member + 1) + 1;
-if (team->member == 0)
-return SURF_OK;
-memset(part->skipped, 0, sizeof part->skipped);
-TRY(window_seek(view, part->start.position > 0 ? part->start.position : boundary(source, first, team->member), source->error));
-if (part->start.position == 0)
-skip_line(&view->text);
-view->text.lines = part->start.lines;
-part->start.position = window_position(view);
-return SURF_OK;
+    const surf_table_options *options = source->options;
+    const surf_team *team = options->team;
+    window *view = &source->view;
+    file_part *part = source->part;
+    if (team == NULL || !view->file.seekable || options->rows != 0 || options->keep_empty_rows ||
+        view->file.size < window_position(view) + LEAST_LAST_PART)
+        return SURF_OK;
+    source->table->team = team;
+    const size_t first = window_position(view);
+    if (team->member + 1 < team->members)
+        source->limit = boundary(source, first, team->member + 1) + 1;
+    if (team->member == 0)
+        return SURF_OK;
+    memset(part->skipped, 0, sizeof part->skipped);
+    TRY(window_seek(view,
+                    part->start.position > 0 ? part->start.position
+                                             : boundary(source, first, team->member),
+                    source->error));
+    if (part->start.position == 0)
+        skip_line(&view->text);
+    view->text.lines = part->start.lines;
+    part->start.position = window_position(view);
+    return SURF_OK;
 }
 
 static surf_status read_windows(reader *source, const char *path) {
-const surf_table_options *options = source->options;
-window *view = &source->view;
-TRY(window_open(view, path, options->encoding, options->skip, source->error));
-TRY(read_layout(source->table, options, &view->text, view->last, source->part->skipped, source->error));
-TRY(go_to_part(source));
-TRY(prepare_scans(source));
-meter watch = {options->progress, "reading", 0, (double)lesser(view->file.size, source->limit)};
-source->room = options->memory != 0 ? options->memory / 2 : view->last ? SIZE_MAX : (size_t)(usable_memory() / 4);
-for (;;) {
-source->start = view->text.at;
-parallel_run((parallel_loop){pieces_in_window(source), source->workers, scan_piece, merge_piece, source});
-TRY(source->status);
-if (view->last || has_enough(source) || window_position(view) >= source->limit)
-break;
-TRY(count_work(&watch, (double)input_position(&view->file) - watch.done, source->error));
-TRY(window_advance(view, source->error));
-}
-source->part->end = (file_place){window_position(view), view->text.lines};
-TRY(store_finish(&source->table->store, source->error));
-return trim_end(source);
+    const surf_table_options *options = source->options;
+    window *view = &source->view;
+    TRY(window_open(view, path, options->encoding, options->skip, source->error));
+    TRY(read_layout(source->table, options, &view->text, view->last, source->part->skipped,
+                    source->error));
+    TRY(go_to_part(source));
+    TRY(prepare_scans(source));
+    meter watch = {options->progress, "reading", 0, (double)lesser(view->file.size, source->limit)};
+    source->room = options->memory != 0 ? options->memory / 2
+                   : view->last         ? SIZE_MAX
+                                        : (size_t)(usable_memory() / 4);
+    for (;;) {
+        source->start = view->text.at;
+        parallel_run((parallel_loop){pieces_in_window(source), source->workers, scan_piece,
+                                     merge_piece, source});
+        TRY(source->status);
+        if (view->last || has_enough(source) || window_position(view) >= source->limit)
+            break;
+        TRY(count_work(&watch, (double)input_position(&view->file) - watch.done, source->error));
+        TRY(window_advance(view, source->error));
+    }
+    source->part->end = (file_place){window_position(view), view->text.lines};
+    TRY(store_finish(&source->table->store, source->error));
+    return trim_end(source);
 }
 
-surf_status read_rows(surf_table *table, const char *path, const surf_table_options *options, file_part *part, surf_error *error) {
-reader source = {.table = table, .options = options, .part = part, .limit = SIZE_MAX, .error = error};
-table->file_name = arena_string(&table->memory, input_name(path));
-const surf_status status = table->file_name == NULL ? out_of_memory(error) : read_windows(&source, path);
-for (size_t i = 0; source.scans != NULL && i < source.workers; ++i)
-store_release(&source.scans[i].store);
-window_close(&source.view);
-arena_release(&source.scratch);
-return status;
+surf_status read_rows(surf_table *table, const char *path, const surf_table_options *options,
+                      file_part *part, surf_error *error) {
+    reader source = {
+        .table = table, .options = options, .part = part, .limit = SIZE_MAX, .error = error};
+    table->file_name = arena_string(&table->memory, input_name(path));
+    const surf_status status =
+        table->file_name == NULL ? out_of_memory(error) : read_windows(&source, path);
+    for (size_t i = 0; source.scans != NULL && i < source.workers; ++i)
+        store_release(&source.scans[i].store);
+    window_close(&source.view);
+    arena_release(&source.scratch);
+    return status;
 }

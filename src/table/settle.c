@@ -20,7 +20,7 @@ static size_t first_row_of(const surf_table *table, size_t column, cell_kind lea
     size_t row = 0;
     while (row < table->store.rows && (kind_of_cell(&table->store, row, column) < least ||
                                        kind_of_cell(&table->store, row, column) > most))
-row = next_row(&table->store, row);
+        row = next_row(&table->store, row);
     return row;
 }
 
@@ -45,8 +45,8 @@ static void find_stray_cell(surf_table *table, size_t index) {
     if (of_times)
         row = lesser(row, first_row_of(table, index, CELL_WHOLE, CELL_COMMA_OR_GROUP));
     if (row == table->store.rows)
-return;
-const cell_kind kind = kind_of_cell(&table->store, row, index);
+        return;
+    const cell_kind kind = kind_of_cell(&table->store, row, index);
     label_room room;
     const char *what =
         of_times || column->found.type == SURF_COLUMN_DATE
@@ -97,7 +97,8 @@ static surf_status choose_type(surf_table *table, size_t index, surf_error *erro
 /* 1,234 was held as 1.234, and 1,234% as 0.01234. */
 static void read_as_thousands(surf_table *table, size_t column, cell_kind kind) {
     double *values = table->store.values.data;
-    for (size_t row = 0; table->columns[column].counts[kind] > 0 && row < table->store.rows; row = next_row(&table->store, row))
+    for (size_t row = 0; table->columns[column].counts[kind] > 0 && row < table->store.rows;
+         row = next_row(&table->store, row))
         if (kind_of_cell(&table->store, row, column) == kind)
             values[row * table->store.slots + column] =
                 round(cell_value(&table->store, row, column) * 1e5) / 100;
@@ -122,8 +123,8 @@ static surf_decimal choose_mark(const settling *file, size_t index) {
 static void doubt_mark(surf_table *table, size_t index) {
     const size_t row = first_row_of(table, index, CELL_POINT_OR_GROUP, CELL_COMMA_OR_GROUP);
     if (row == table->store.rows)
-return;
-const char mark = kind_of_cell(&table->store, row, index) == CELL_POINT_OR_GROUP ? '.' : ',';
+        return;
+    const char mark = kind_of_cell(&table->store, row, index) == CELL_POINT_OR_GROUP ? '.' : ',';
     const long long digits = llround(1000 * cell_value(&table->store, row, index));
     find_fault(table, index, row,
                arena_format(
@@ -160,22 +161,22 @@ static surf_status give_marks(const settling *file, const char *list, surf_decim
 }
 
 static surf_status count_whole_table(surf_table *table, surf_error *error) {
-TRY(team_count(table->team, table->store.rows, &table->rows_before, &table->total_rows, error));
-for (size_t i = 0; table->team != NULL && i < table->column_count; ++i) {
-double counts[CELL_KINDS];
-for (size_t kind = 0; kind < CELL_KINDS; ++kind)
-counts[kind] = (double)table->columns[i].counts[kind];
-TRY(team_sum(table->team, counts, CELL_KINDS, error));
-for (size_t kind = 0; kind < CELL_KINDS; ++kind)
-table->columns[i].counts[kind] = (size_t)counts[kind];
-}
-return SURF_OK;
+    TRY(team_count(table->team, table->store.rows, &table->rows_before, &table->total_rows, error));
+    for (size_t i = 0; table->team != NULL && i < table->column_count; ++i) {
+        double counts[CELL_KINDS];
+        for (size_t kind = 0; kind < CELL_KINDS; ++kind)
+            counts[kind] = (double)table->columns[i].counts[kind];
+        TRY(team_sum(table->team, counts, CELL_KINDS, error));
+        for (size_t kind = 0; kind < CELL_KINDS; ++kind)
+            table->columns[i].counts[kind] = (size_t)counts[kind];
+    }
+    return SURF_OK;
 }
 
 surf_status settle_columns(surf_table *table, const surf_table_options *options,
                            surf_error *error) {
     TRY(count_whole_table(table, error));
-settling file = {.table = table,
+    settling file = {.table = table,
                      .given = NEW(&table->memory, surf_decimal, table->column_count)};
     size_t *listed = NEW(&table->memory, size_t, table->column_count);
     if (table->memory.failed)
@@ -184,7 +185,7 @@ settling file = {.table = table,
         const table_column *column = &table->columns[i];
         TRY(choose_type(table, i, error));
         TRY(find_row_numbers(table, i, error));
-find_stray_cell(table, i);
+        find_stray_cell(table, i);
         file.given[i] = options->decimal;
         file.file_has_points |=
             column->found.type == SURF_COLUMN_NUMBER && column->counts[CELL_POINT] > 0;

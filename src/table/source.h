@@ -16,17 +16,18 @@ static inline double row_weight(row_block block, size_t row) {
 }
 
 typedef struct row_source {
-row_block all; /* the sizes of the whole; and the values too, if there is no reader */
-const surf_source *reader;
-size_t origin;     /* the row that the reader calls 0 */
-double forgetting; /* below 1, each row weighs this much of the next */
-/* A visit covers these rows, and the others are for the rest of the team. */
-const surf_team *team;
-size_t first, count;
+    row_block all; /* the sizes of the whole; and the values too, if there is no reader */
+    const surf_source *reader;
+    size_t origin;     /* the row that the reader calls 0 */
+    double forgetting; /* below 1, each row weighs this much of the next */
+    /* A visit covers these rows, and the others are for the rest of the team. */
+    const surf_team *team;
+    size_t first, count;
 } row_source;
 
 row_source source_in_memory(row_block rows);
-surf_status source_of_reader(const surf_source *reader, const surf_team *team, row_source *source, surf_error *error);
+surf_status source_of_reader(const surf_source *reader, const surf_team *team, row_source *source,
+                             surf_error *error);
 
 /* Divides among a team rows that each of its members has. */
 row_source source_divided(row_source source, const surf_team *team);

@@ -35,8 +35,8 @@ typedef struct row_store {
     buffer kinds;  /* unsigned char */
     buffer lines;  /* size_t: where each row starts in the file */
     buffer text;   /* NUL-terminated strings */
-size_t lines_before, text_on_disk;
-cache disk;
+    size_t lines_before, text_on_disk;
+    cache disk;
 } row_store;
 
 /* Moves rows to the end of `store`, adding `line_shift` to their lines. */
@@ -51,19 +51,19 @@ surf_status store_spill(row_store *store, surf_error *error);
 surf_status store_finish(row_store *store, surf_error *error);
 
 static inline bool is_on_disk(const row_store *store) {
-return store->disk.count > 0;
+    return store->disk.count > 0;
 }
 
 /* Whether a loop should hand back its pages at this row: every few megabytes. */
 static inline bool ends_a_stretch(const row_store *store, size_t row) {
-return is_on_disk(store) && row % (1 + ((size_t)1 << 19U) / store->slots) == 0;
+    return is_on_disk(store) && row % (1 + ((size_t)1 << 19U) / store->slots) == 0;
 }
 
 /* The step of a loop over all the rows. */
 static inline size_t next_row(const row_store *store, size_t row) {
-if (ends_a_stretch(store, row + 1))
-cache_evict(&store->disk);
-return row + 1;
+    if (ends_a_stretch(store, row + 1))
+        cache_evict(&store->disk);
+    return row + 1;
 }
 
 static inline double cell_value(const row_store *store, size_t row, size_t slot) {

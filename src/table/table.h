@@ -12,7 +12,7 @@ typedef struct table_column {
     bool named;           /* by the file */
     size_t counts[CELL_KINDS];
     surf_column found;
-bool numbers_the_rows;
+    bool numbers_the_rows;
     surf_error *fault; /* why it cannot be read as numbers; NULL if it can */
 } table_column;
 
@@ -32,9 +32,9 @@ struct surf_table {
     table_column *columns;
     const table_column **by_name; /* sorted */
     row_store store;
-/* If the store holds one member's part. The columns describe the whole. */
-const surf_team *team;
-size_t rows_before, total_rows;
+    /* If the store holds one member's part. The columns describe the whole. */
+    const surf_team *team;
+    size_t rows_before, total_rows;
 };
 
 /* NULL if memory ran out. */

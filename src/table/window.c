@@ -37,7 +37,7 @@ surf_status window_advance(window *view, surf_error *error) {
     view->text.at = fresh + growth - kept;
     view->text.end = fresh + growth + fresh_size;
     view->last = view->file.ended;
-view->end_position += fresh_size;
+    view->end_position += fresh_size;
 
     const buffer spare = view->current;
     view->current = view->ahead;
@@ -47,11 +47,11 @@ view->end_position += fresh_size;
 }
 
 surf_status window_seek(window *view, size_t position, surf_error *error) {
-TRY(input_seek(&view->file, position, error));
-view->text.at = view->text.end;
-view->ahead.size = 0;
-view->end_position = position;
-return window_advance(view, error);
+    TRY(input_seek(&view->file, position, error));
+    view->text.at = view->text.end;
+    view->ahead.size = 0;
+    view->end_position = position;
+    return window_advance(view, error);
 }
 
 /* Moves over whole lines, and returns how many. */

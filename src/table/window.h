@@ -12,7 +12,7 @@ typedef struct window {
     buffer current, ahead;
     cursor text; /* what is left to parse; its lines count from the top of the file */
     bool last;   /* the text reaches the end of the file */
-size_t end_position;
+    size_t end_position;
 } window;
 
 /* Opens the file and passes over `skip` lines. The window then has the first rows, unless one is
@@ -23,7 +23,7 @@ void window_close(window *view);
 
 /* Where the text that is left starts, in a file that is seekable. */
 static inline size_t window_position(const window *view) {
-return view->end_position - (size_t)(view->text.end - view->text.at);
+    return view->end_position - (size_t)(view->text.end - view->text.at);
 }
 
 surf_status window_seek(window *view, size_t position, surf_error *error);

@@ -86,40 +86,44 @@ static bool format_rows(const void *context, size_t first, size_t count, buffer 
 }
 
 struct surf_writer {
-output file;
-size_t column_count; /* 0 until the header is written */
+    output file;
+    size_t column_count; /* 0 until the header is written */
 };
 
 surf_status surf_writer_open(const char *path, surf_writer **writer, surf_error *error) {
-output file;
-*writer = NULL;
-TRY(output_open(&file, path, error));
-*writer = NEW(&file.memory, surf_writer, 1);
-if (*writer == NULL) {
-output_close(&file, SURF_OUT_OF_MEMORY, error);
-return out_of_memory(error);
-}
-(*writer)->file = file;
-return SURF_OK;
+    output file;
+    *writer = NULL;
+    TRY(output_open(&file, path, error));
+    *writer = NEW(&file.memory, surf_writer, 1);
+    if (*writer == NULL) {
+        output_close(&file, SURF_OUT_OF_MEMORY, error);
+        return out_of_memory(error);
+    }
+    (*writer)->file = file;
+    return SURF_OK;
 }
 
-surf_status surf_writer_add(surf_writer *writer, const surf_csv_column *columns, size_t column_count, size_t rows, surf_error *error) {
-if (column_count == 0 || (writer->column_count != 0 && writer->column_count != column_count))
-return FAIL(error, SURF_BAD_ARGUMENT, "A table needs at least one column, and as many in every row.");
-const csv table = {columns, column_count};
-const size_t row_size = NUMBER_ROOM * column_count;
-if (writer->column_count == 0)
-TRY(output_records(&writer->file, 1, row_size, format_header, &table, error));
-writer->column_count = column_count;
-return output_records(&writer->file, rows, row_size, format_rows, &table, error);
+surf_status surf_writer_add(surf_writer *writer, const surf_csv_column *columns,
+                            size_t column_count, size_t rows, surf_error *error) {
+    if (column_count == 0 || (writer->column_count != 0 && writer->column_count != column_count))
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "A table needs at least one column, and as many in every row.");
+    const csv table = {columns, column_count};
+    const size_t row_size = NUMBER_ROOM * column_count;
+    if (writer->column_count == 0)
+        TRY(output_records(&writer->file, 1, row_size, format_header, &table, error));
+    writer->column_count = column_count;
+    return output_records(&writer->file, rows, row_size, format_rows, &table, error);
 }
 
 surf_status surf_writer_close(surf_writer *writer, surf_status status, surf_error *error) {
-return writer != NULL ? output_close(&writer->file, status, error) : status;
+    return writer != NULL ? output_close(&writer->file, status, error) : status;
 }
 
-surf_status surf_table_write(const char *path, const surf_csv_column *columns, size_t column_count, size_t rows, surf_error *error) {
-surf_writer *writer;
-TRY(surf_writer_open(path, &writer, error));
-return surf_writer_close(writer, surf_writer_add(writer, columns, column_count, rows, error), error);
+surf_status surf_table_write(const char *path, const surf_csv_column *columns, size_t column_count,
+                             size_t rows, surf_error *error) {
+    surf_writer *writer;
+    TRY(surf_writer_open(path, &writer, error));
+    return surf_writer_close(writer, surf_writer_add(writer, columns, column_count, rows, error),
+                             error);
 }

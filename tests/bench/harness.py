@@ -42,9 +42,9 @@ class Run:
     report: dict
 
 
-def command(name, *arguments, budget=2.0, fresh=None):
+def command(name, *arguments, budget=2.0, fresh=None, before=()):
     """Times a whole command. The file `fresh` is removed, untimed, before each run."""
-    meter = ("/usr/bin/time", "-f", "%M", "-o", WORK / "peak")
+    meter = ("/usr/bin/time", "-f", "%M", "-o", WORK / "peak", *before)
     seconds, out = best_of_fresh(lambda: call(name, *arguments, before=meter), fresh, budget)
     megabytes = int((WORK / "peak").read_text()) / 1000
     return Run(seconds, megabytes, json.loads(out) if "--json" in arguments else {})

@@ -1,5 +1,7 @@
 """The fastest ways that we know to do libsurf's jobs with other libraries."""
 
+import json
+
 import faiss
 import numpy as np
 import polars as pl
@@ -12,6 +14,15 @@ from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
+
+
+def read_array(path, name):
+    """One array of a safetensors file."""
+    content = path.read_bytes()
+    start = 8 + int.from_bytes(content[:8], "little")
+    entry = json.loads(content[8:start])[name]
+    begin, end = entry["data_offsets"]
+    return np.frombuffer(content[start + begin : start + end]).reshape(entry["shape"])
 
 
 def faiss_centers(x, count):

@@ -10,16 +10,16 @@ typedef struct extras {
 
 /* Room for a block of rows, and the columns that point into it. */
 typedef struct answers {
-const surf_model *model;
-surf_csv_column *columns;
-size_t count, block_rows;
-surf_output predicted, deviations, gradients;
-const char **labels;
-const surf_table *data;
-size_t kept_count;
-size_t *kept;
-const char **kept_texts;
-size_t rows, missing, far; /* so far */
+    const surf_model *model;
+    surf_csv_column *columns;
+    size_t count, block_rows;
+    surf_output predicted, deviations, gradients;
+    const char **labels;
+    const surf_table *data;
+    size_t kept_count;
+    size_t *kept;
+    const char **kept_texts;
+    size_t rows, missing, far; /* so far */
 } answers;
 
 /* With room for `more` columns, and for `rows` if those are fewer than a block. */

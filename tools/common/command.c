@@ -22,21 +22,22 @@ static size_t note_count;
 void (*meet_others)(int status, const char *message);
 
 void print_failure(const char *message) {
-clear_progress();
-fprintf(stderr, "%s: %s%s%s\n", command_name, failure_context != NULL ? failure_context : "", failure_context != NULL ? ": " : "", message);
+    clear_progress();
+    fprintf(stderr, "%s: %s%s%s\n", command_name, failure_context != NULL ? failure_context : "",
+            failure_context != NULL ? ": " : "", message);
 }
 
 /* Nothing is left to clean up: files are put in place whole, and memory goes with the process. */
 _Noreturn void stop(int status, const char *format, ...) {
-char message[4096];
-va_list arguments;
-va_start(arguments, format);
-vsnprintf(message, sizeof message, format, arguments);
-va_end(arguments);
-if (meet_others != NULL)
-meet_others(status, message);
-print_failure(message);
-_Exit(failure_context != NULL ? EXIT_FAILURE : status);
+    char message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (meet_others != NULL)
+        meet_others(status, message);
+    print_failure(message);
+    _Exit(failure_context != NULL ? EXIT_FAILURE : status);
 }
 
 void check(surf_status status) {
@@ -86,7 +87,7 @@ void note(const char *format, ...) {
     const char *text = format_list(format, arguments);
     va_end(arguments);
     clear_progress();
-if (!quiet)
+    if (!quiet)
         fprintf(stderr, "%s: note: %s\n", command_name, text);
     if (note_count < MOST_NOTES)
         notes[note_count++] = text;
@@ -130,7 +131,7 @@ void check_output(const char *output, const char *const *inputs, size_t input_co
 }
 
 int finish(void) {
-clear_progress();
+    clear_progress();
     if (fflush(stdout) != 0 || ferror(stdout))
         stop(EXIT_FAILURE, "Cannot write standard output: %s.", strerror(errno));
     while (last_allocation != NULL) {

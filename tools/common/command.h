@@ -16,8 +16,8 @@ typedef enum option_type {
     OPTION_NUMBER,  /* double, finite */
     OPTION_COUNT,   /* size_t, at least 1 */
     OPTION_WHOLE,   /* size_t */
-    OPTION_SIZE,   /* size_t: bytes, as 100M or 2G */
-OPTION_NUMBERS, /* number_list */
+    OPTION_SIZE,    /* size_t: bytes, as 100M or 2G */
+    OPTION_NUMBERS, /* number_list */
     OPTION_CHOICE   /* size_t: the position among `choices` */
 } option_type;
 

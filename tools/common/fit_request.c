@@ -54,7 +54,7 @@ static void settle_lags(const char *text, surf_dataset_options *columns) {
 surf_table_options training_options(const fit_request *job) {
     surf_table_options options = options_for(MAIN_TABLE);
     options.team = job->check || job->plot != NULL ? NULL : job->fit.team;
-options.keep_empty_rows = job->columns.lag_count > 0;
+    options.keep_empty_rows = job->columns.lag_count > 0;
     options.verbatim = job->columns.classify ? job->columns.target : NULL;
     options.verbatim_last = job->columns.classify && job->columns.target == NULL;
     return options;
@@ -71,8 +71,8 @@ fit_request parse_fit_request(const char *name, int argc, char **argv) {
     size_t effort = SURF_EFFORT_NORMAL;
     static const char *const effort_names[] = {"normal", "quick", "thorough", NULL};
     size_t method = SURF_METHOD_AUTO;
-static const char *const method_names[] = {"auto", "dense", "patches", NULL};
-size_t widths = 0;
+    static const char *const method_names[] = {"auto", "dense", "patches", NULL};
+    size_t widths = 0;
     static const char *const width_names[] = {"shared", "local", NULL};
     bool interpolate = false;
     const char *lags = NULL;
@@ -133,9 +133,9 @@ size_t widths = 0;
     job.fit.distance = (surf_distance)distance;
     job.fit.refine = (surf_refine)refine;
     job.fit.method = (surf_method)method;
-job.fit.memory = options_for(MAIN_TABLE).memory;
-job.fit.progress = command_progress;
-job.fit.effort = (surf_effort)effort;
+    job.fit.memory = options_for(MAIN_TABLE).memory;
+    job.fit.progress = command_progress;
+    job.fit.effort = (surf_effort)effort;
     job.fit.local_widths = widths == 1;
     if (interpolate && job.fit.smoothing > 0)
         stop(EXIT_WRONG_CALL, "--interpolate is --smoothing 0; give one of the two.");

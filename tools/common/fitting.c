@@ -7,35 +7,37 @@
 #include <surf/picture.h>
 
 static void wait_for_team(void) {
-if (meet_others != NULL)
-meet_others(EXIT_SUCCESS, "");
+    if (meet_others != NULL)
+        meet_others(EXIT_SUCCESS, "");
 }
 
 static bool leads(const fit_request *job) {
-return job->fit.team == NULL || job->fit.team->member == 0;
+    return job->fit.team == NULL || job->fit.team->member == 0;
 }
 
-static void publish(const fit_request *job, const surf_model *model, const surf_dataset *data, const surf_dataset *test) {
-report *entries = report_new();
-report_model(entries, model, job->json);
-if (data->schema.input_count > 1 && data->x.rows > 0 && surf_model_describe(model)->report.refined != SURF_REFINE_NONE)
-report_importance(entries, model, data->x);
-report_count(entries, "rows_dropped", data->rows_dropped);
-if (data->source != NULL)
-report_text(entries, "rows_kept", data->source->partial ? "by each rank" : "on disk");
-if (test != NULL)
-report_test(entries, model, test);
-const surf_dataset *shown = test != NULL ? test : data;
-if (job->output != NULL)
-check(surf_model_save(model, job->output, &failure));
-if (job->plot != NULL)
-check(surf_picture_fit(model, shown->x, shown->y, job->plot, &failure));
-if (!is_standard_stream(job->output) && !is_standard_stream(job->plot))
-report_print(entries, job->json);
+static void publish(const fit_request *job, const surf_model *model, const surf_dataset *data,
+                    const surf_dataset *test) {
+    report *entries = report_new();
+    report_model(entries, model, job->json);
+    if (data->schema.input_count > 1 && data->x.rows > 0 &&
+        surf_model_describe(model)->report.refined != SURF_REFINE_NONE)
+        report_importance(entries, model, data->x);
+    report_count(entries, "rows_dropped", data->rows_dropped);
+    if (data->source != NULL)
+        report_text(entries, "rows_kept", data->source->partial ? "by each rank" : "on disk");
+    if (test != NULL)
+        report_test(entries, model, test);
+    const surf_dataset *shown = test != NULL ? test : data;
+    if (job->output != NULL)
+        check(surf_model_save(model, job->output, &failure));
+    if (job->plot != NULL)
+        check(surf_picture_fit(model, shown->x, shown->y, job->plot, &failure));
+    if (!is_standard_stream(job->output) && !is_standard_stream(job->plot))
+        report_print(entries, job->json);
 }
 
 static void fit(fit_request *job, const surf_dataset *data) {
-matched_table test = {0};
+    matched_table test = {0};
     matched_table centers = {0};
     surf_table_options side = options_for(SIDE_TABLE);
     side.keep_empty_rows = job->columns.lag_count > 0;
@@ -49,26 +51,26 @@ matched_table test = {0};
     }
 
     surf_model *model;
-wait_for_team();
-check(surf_rbf_fit_dataset(data, &job->fit, &model, &failure));
-if (leads(job))
-publish(job, model, data, test.data);
-surf_model_free(model);
-free_matched(centers);
-free_matched(test);
+    wait_for_team();
+    check(surf_rbf_fit_dataset(data, &job->fit, &model, &failure));
+    if (leads(job))
+        publish(job, model, data, test.data);
+    surf_model_free(model);
+    free_matched(centers);
+    free_matched(test);
 }
 
 void run_fit(fit_request *job) {
-if (job->output == NULL && !job->check)
-note("No model will be saved, because there is no -o.");
-wait_for_team();
-matched_table input = {read_table(job->data, training_options(job)), NULL};
-if (job->check) {
-report_print(report_reading(input.table, &job->columns), job->json);
-} else {
-check(surf_dataset_for_training(input.table, &job->columns, &input.data, &failure));
-fit(job, input.data);
-}
-free_matched(input);
-wait_for_team();
+    if (job->output == NULL && !job->check)
+        note("No model will be saved, because there is no -o.");
+    wait_for_team();
+    matched_table input = {read_table(job->data, training_options(job)), NULL};
+    if (job->check) {
+        report_print(report_reading(input.table, &job->columns), job->json);
+    } else {
+        check(surf_dataset_for_training(input.table, &job->columns, &input.data, &failure));
+        fit(job, input.data);
+    }
+    free_matched(input);
+    wait_for_team();
 }

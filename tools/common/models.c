@@ -79,8 +79,8 @@ static void report_layers(report *entries, const surf_model *model) {
     surf_model_layer(model, 0, &layer);
     report_text(entries, "network", layer.kind);
     if (layer.members.rows > 0)
-report_count(entries, "patches", layer.members.rows);
-report_text(entries, "kernel", surf_kernel_names()[layer.kernel]);
+        report_count(entries, "patches", layer.members.rows);
+    report_text(entries, "kernel", surf_kernel_names()[layer.kernel]);
     report_number(entries, "epsilon", layer.epsilon);
     if (layer.power != 0 && layer.kernel != SURF_KERNEL_WENDLAND)
         report_number(entries, "power", layer.power);
@@ -138,35 +138,35 @@ void report_model(report *entries, const surf_model *model, bool in_full) {
     else
         report_number(entries, "smoothing", info->report.smoothing);
     report_text(entries, "method", surf_method_names()[info->report.method]);
-report_text(entries, "scale", surf_scale_names()[info->report.scale]);
+    report_text(entries, "scale", surf_scale_names()[info->report.scale]);
     report_errors(entries, model);
 }
 
 void report_score(report *entries, const surf_model *model, const surf_dataset *data) {
-const size_t classes = classifies(model) ? data->y.columns : 0;
-const surf_output counts = allocate_matrix(classes, classes);
-surf_score score;
-check(surf_model_score(model, data, &score, classes > 0 ? counts.values : NULL, &failure));
-report_count(entries, "rows_scored", score.rows);
-if (classes > 0) {
-report_number(entries, "accuracy", score.accuracy);
-report_confusion(entries, surf_model_describe(model)->schema.targets, view_of(counts));
-return;
-}
-report_number(entries, "rmse", score.rmse);
-report_number(entries, "mae", score.mean_absolute_error);
-report_number(entries, "max_error", score.largest_error);
-report_number(entries, "r2", score.r_squared);
+    const size_t classes = classifies(model) ? data->y.columns : 0;
+    const surf_output counts = allocate_matrix(classes, classes);
+    surf_score score;
+    check(surf_model_score(model, data, &score, classes > 0 ? counts.values : NULL, &failure));
+    report_count(entries, "rows_scored", score.rows);
+    if (classes > 0) {
+        report_number(entries, "accuracy", score.accuracy);
+        report_confusion(entries, surf_model_describe(model)->schema.targets, view_of(counts));
+        return;
+    }
+    report_number(entries, "rmse", score.rmse);
+    report_number(entries, "mae", score.mean_absolute_error);
+    report_number(entries, "max_error", score.largest_error);
+    report_number(entries, "r2", score.r_squared);
 }
 
 void report_test(report *entries, const surf_model *model, const surf_dataset *test) {
-surf_score score;
-check(surf_model_score(model, test, &score, NULL, &failure));
-report_count(entries, "test_rows", score.rows);
-report_number(entries, classifies(model) ? "test_accuracy" : "test_rmse", classifies(model) ? score.accuracy : score.rmse);
+    surf_score score;
+    check(surf_model_score(model, test, &score, NULL, &failure));
+    report_count(entries, "test_rows", score.rows);
+    report_number(entries, classifies(model) ? "test_accuracy" : "test_rmse",
+                  classifies(model) ? score.accuracy : score.rmse);
 }
 
 surf_output allocate_matrix(size_t rows, size_t columns) {
     return (surf_output){allocate(rows, columns * sizeof(double)), rows, columns, columns};
 }
-

@@ -52,16 +52,16 @@ static bool parse_whole(const char *text, size_t least, size_t *value) {
 }
 
 static bool parse_size(const char *text, size_t *bytes) {
-static const char prefixes[] = "KMGT";
-char *end;
-double size = strtod(text, &end);
-const char *prefix = *end != '\0' ? strchr(prefixes, toupper((unsigned char)*end)) : NULL;
-if (prefix != NULL) {
-size *= pow(1024, (double)(prefix + 1 - prefixes));
-end += end[1] == 'i' ? 2 : 1;
-}
-*bytes = size >= 1 && size < 0x1p62 ? (size_t)size : 0;
-return *bytes > 0 && (*end == '\0' || strcasecmp(end, "B") == 0);
+    static const char prefixes[] = "KMGT";
+    char *end;
+    double size = strtod(text, &end);
+    const char *prefix = *end != '\0' ? strchr(prefixes, toupper((unsigned char)*end)) : NULL;
+    if (prefix != NULL) {
+        size *= pow(1024, (double)(prefix + 1 - prefixes));
+        end += end[1] == 'i' ? 2 : 1;
+    }
+    *bytes = size >= 1 && size < 0x1p62 ? (size_t)size : 0;
+    return *bytes > 0 && (*end == '\0' || strcasecmp(end, "B") == 0);
 }
 
 static bool parse_choice(const char *text, const char *const *choices, size_t *choice) {
@@ -101,9 +101,9 @@ bool parse_value(const command_option *option, const char *text) {
     case OPTION_WHOLE:
         return parse_whole(text, option->type == OPTION_COUNT, option->target);
     case OPTION_SIZE:
-return parse_size(text, option->target);
-case OPTION_NUMBERS:
-return parse_numbers(text, option->target, sizeof list.values / sizeof *list.values);
+        return parse_size(text, option->target);
+    case OPTION_NUMBERS:
+        return parse_numbers(text, option->target, sizeof list.values / sizeof *list.values);
     case OPTION_CHOICE:
         return parse_choice(text, option->choices, option->target);
     }
@@ -126,9 +126,9 @@ static const char *expectation(const command_option *option) {
     case OPTION_WHOLE:
         return "a whole number from 0 up";
     case OPTION_SIZE:
-return "a size, such as 500M or 2G";
-case OPTION_NUMBERS:
-return format_text("finite numbers, as %s", option->value);
+        return "a size, such as 500M or 2G";
+    case OPTION_NUMBERS:
+        return format_text("finite numbers, as %s", option->value);
     case OPTION_CHOICE:
         return list_choices(option->choices);
     default:

@@ -128,7 +128,7 @@ static void print_lines(report *entries) {
 }
 
 void report_print(report *entries, bool as_json) {
-clear_progress();
+    clear_progress();
     if (as_json) {
         size_t count;
         const char *const *notes = notes_so_far(&count);

@@ -64,8 +64,8 @@ surf_table_options options_for(table_use use) {
     options.na = given.na.texts;
     options.encoding = given.encoding;
     options.notes = command_notes;
-options.progress = command_progress;
-options.memory = given.memory;
+    options.progress = command_progress;
+    options.memory = given.memory;
     for (size_t i = 0; i < given.decimals.count; ++i)
         add_decimal(given.decimals.texts[i], &options);
     return options;

@@ -99,7 +99,7 @@ static surf_status evaluate(void *context, const double *point, double *value, d
     state->slopes.noise *= 1 - least_noise / prior->noise;
     for (size_t i = 0; i < state->total; ++i)
         gradient[i] = *state->derivatives[i];
-return count_work(state->all->watch, 1, state->all->error);
+    return count_work(state->all->watch, 1, state->all->error);
 }
 
 surf_status improve(const blocks *all, size_t evaluations, process *prior) {

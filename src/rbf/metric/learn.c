@@ -55,7 +55,8 @@ static surf_status use_blocks(learner *self, size_t size, size_t count, const pr
     self->all = (blocks){
         .targets = (double)(self->rows.y.columns - has_classes(&self->job->base.info.schema)),
         .by_error = has_classes(&self->job->base.info.schema),
-        .watch = self->job->watch, .error = self->job->error};
+        .watch = self->job->watch,
+        .error = self->job->error};
     if (guide != NULL)
         column_importance(guide, columns, importance);
     TRY(cut_blocks(self->rows, size, count, guide != NULL ? importance : NULL, &self->memory,
@@ -120,7 +121,8 @@ static surf_status learn(learner *self, const row_source *rows, design *plan, fi
     training *job = self->job;
     const budget *effort = &budgets[job->options.effort];
     TRY(gather_rows(self, rows, effort->rows));
-begin_step(job->watch, "learning the distance", (double)(2 * effort->small_evaluations + 3 * effort->large_evaluations));
+    begin_step(job->watch, "learning the distance",
+               (double)(2 * effort->small_evaluations + 3 * effort->large_evaluations));
     TRY(use_blocks(self, effort->small_size, effort->small_count, NULL));
     process best;
     TRY(learn_length(self, effort->small_evaluations / 4, &best));

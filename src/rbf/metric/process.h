@@ -38,7 +38,7 @@ typedef struct blocks {
     bool by_error;  /* the loss is that of leaving rows out, which trusts the process less */
     struct block_state *states;
     meter *watch;
-surf_error *error;
+    surf_error *error;
 } blocks;
 
 /* Cuts `count` blocks of at most `size` rows out of `rows`: random ones; or, given the importance

@@ -1,169 +1,200 @@
 /* A cell is halved until its support holds few enough sites. Its patch takes those, the nearest
- * others, and then rings from ever coarser samples, which reach across gaps and between lines. */
+ * others, and then those nearest the points of a spiral, which reach across gaps and between lines.
+ */
 #include "rbf/patches/cover.h"
 
 #include "core/error.h"
 #include "core/parallel.h"
 
-enum { COARSENING = 6, PROBED_SITES = 16 };
+enum { PROBED_SITES = 16 };
 
 /* By the number of inputs. */
 static const struct {
-size_t in_support, nearest, rings[COARSE_LEVELS];
-} sizes[] = {{0}, {16, 28, {4, 0, 0, 0}}, {80, 112, {12, 8, 6, 6}}, {112, 144, {20, 12, 8, 8}}};
+    size_t in_support, nearest, distant;
+} sizes[] = {{0}, {24, 32, 32}, {80, 88, 40}, {112, 120, 72}};
 
 static bool needs_halving(const cover *all, const patch_cell *cell) {
-const box support = cell_support(cell);
-const size_t inputs = all->sites.x.columns;
-return all->sites.x.rows > sizes[inputs].nearest && cell->depth < DEEPEST_CELL && kd_holds_more(all->trees, &support, sizes[inputs].in_support);
+    const box support = cell_support(cell);
+    const size_t inputs = all->sites.x.columns;
+    return all->sites.x.rows > all->members && cell->depth < DEEPEST_CELL &&
+           kd_holds_more(&all->tree, &support, sizes[inputs].in_support);
 }
 
-static bool divide_cube(cover *all) {
-const size_t inputs = all->sites.x.columns;
-patch_cell pending[DEEPEST_CELL + 2] = {root_cell(all->cube, inputs)};
-for (size_t depth = 1; depth > 0;) {
-const patch_cell cell = pending[--depth];
-const double split = needs_halving(all, &cell);
-if (!buffer_append(&all->splits, &split, sizeof split) || (split == 0 && !buffer_append(&all->cells, &cell, sizeof cell)))
-return false;
-for (size_t side = 2; split != 0 && side-- > 0;)
-pending[depth++] = cell_half(cell, inputs, side == 1);
-}
-return true;
+bool divide_cube(cover *all) {
+    const size_t inputs = all->sites.x.columns;
+    patch_cell pending[DEEPEST_CELL + 2] = {root_cell(all->cube, inputs)};
+    for (size_t depth = 1; depth > 0;) {
+        const patch_cell cell = pending[--depth];
+        const double split = needs_halving(all, &cell);
+        if (!buffer_append(&all->splits, &split, sizeof split) ||
+            (split == 0 && !buffer_append(&all->cells, &cell, sizeof cell)))
+            return false;
+        for (size_t side = 2; split != 0 && side-- > 0;)
+            pending[depth++] = cell_half(cell, inputs, side == 1);
+    }
+    return true;
 }
 
 patch_cell cell_around(const cover *all, size_t site) {
-const size_t inputs = all->sites.x.columns;
-patch_cell cell = root_cell(all->cube, inputs);
-while (needs_halving(all, &cell)) {
-const size_t axis = cell.depth % inputs;
-cell = cell_half(cell, inputs, matrix_row(all->sites.x, site)[axis] > cell_middle(&cell, axis));
-}
-return cell;
-}
-
-static bool plant_trees(cover *all) {
-const kd_tree *finest = all->trees;
-if (!kd_build(all->sites.x, &all->memory, all->trees))
-return false;
-for (size_t level = 1, step = COARSENING; level <= COARSE_LEVELS; ++level, step *= COARSENING) {
-kd_tree *tree = &all->trees[level];
-const surf_matrix ordered = {finest->points->at, finest->count, SPACE, sizeof(kd_point) / sizeof(double)};
-if (!kd_build(every_nth_row(ordered, step), &all->memory, tree))
-return false;
-for (size_t i = 0; i < tree->count; ++i)
-tree->points[i].row = finest->points[tree->points[i].row * step].row;
-}
-return true;
+    const size_t inputs = all->sites.x.columns;
+    patch_cell cell = root_cell(all->cube, inputs);
+    while (needs_halving(all, &cell)) {
+        const size_t axis = cell.depth % inputs;
+        cell = cell_half(cell, inputs,
+                         matrix_row(all->sites.x, site)[axis] > cell_middle(&cell, axis));
+    }
+    return cell;
 }
 
 surf_status make_cover(const training *job, row_block rows, cover *result) {
-const size_t inputs = rows.x.columns;
-*result = (cover){.job = job, .sites = rows, .members = sizes[inputs].nearest};
-for (size_t level = 0; level < COARSE_LEVELS; ++level)
-result->members += sizes[inputs].rings[level];
-result->members = lesser(result->members, rows.x.rows);
-const surf_output z = new_matrix(&result->memory, rows.x.rows, inputs);
-if (z.values == NULL)
-return out_of_memory(job->error);
-scale_inputs(&job->base, rows.x, z);
-result->sites.x = matrix_of(z);
-if (!plant_trees(result))
-return out_of_memory(job->error);
-/* Well beyond the sites, so that the cells outside them grow with their distance. */
-const box bounds = result->trees->bounds[1];
-double side = 1e-100;
-for (size_t d = 0; d < inputs; ++d)
-side = fmax(side, 5 * (bounds.high[d] - bounds.low[d]));
-if (!(side < 1e100))
-return FAIL(job->error, SURF_BAD_DATA, "The inputs are too large to be left unscaled; use --scale standard.");
-for (size_t d = 0; d < inputs; ++d)
-result->cube[d] = (bounds.low[d] + bounds.high[d] - side) / 2;
-result->cube[inputs] = side;
-return divide_cube(result) ? SURF_OK : out_of_memory(job->error);
+    const size_t inputs = rows.x.columns;
+    *result = (cover){.job = job, .sites = rows};
+    result->members = lesser(sizes[inputs].nearest + sizes[inputs].distant, rows.x.rows);
+    const surf_output z = new_matrix(&result->memory, rows.x.rows, inputs);
+    if (z.values == NULL)
+        return out_of_memory(job->error);
+    scale_inputs(&job->base, rows.x, z);
+    result->sites.x = matrix_of(z);
+    if (!kd_build(result->sites.x, &result->memory, &result->tree))
+        return out_of_memory(job->error);
+    /* Well beyond the sites, so that the cells outside them grow with their distance. */
+    const box bounds = result->tree.bounds[1];
+    double side = 1e-100;
+    for (size_t d = 0; d < inputs; ++d)
+        side = fmax(side, 5 * (bounds.high[d] - bounds.low[d]));
+    if (!(side < 1e100))
+        return FAIL(job->error, SURF_BAD_DATA,
+                    "The inputs are too large to be left unscaled; use --scale standard.");
+    for (size_t d = 0; d < inputs; ++d)
+        result->cube[d] = (bounds.low[d] + bounds.high[d] - side) / 2;
+    result->cube[inputs] = side;
+    return SURF_OK;
 }
 
 void release_cover(cover *all) {
-buffer_release(&all->splits);
-buffer_release(&all->cells);
-arena_release(&all->memory);
+    buffer_release(&all->splits);
+    buffer_release(&all->cells);
+    arena_release(&all->memory);
+}
+
+/* Golden turns, and heights by another irrational step. */
+static void spiral_direction(size_t step, size_t inputs, double direction[SPACE]) {
+    const double angle = 2.399963229728653 * (double)step;
+    const double height = inputs == SPACE ? 2 * fmod(M_SQRT2 * (double)step, 1) - 1 : 0;
+    const double radius = sqrt(1 - height * height);
+    direction[0] = inputs > 1 ? radius * cos(angle) : step % 2 == 0 ? 1 : -1;
+    direction[1] = radius * sin(angle);
+    direction[2] = height;
+}
+
+static void add_member(solved_patch *patch, size_t site) {
+    bool is_new = true;
+    for (size_t k = 0; k < patch->count; ++k)
+        is_new &= patch->members[k] != site;
+    patch->members[patch->count] = site;
+    patch->count += is_new;
 }
 
 static void find_members(const cover *all, const patch_cell *cell, solved_patch *patch) {
-const size_t inputs = all->sites.x.columns;
-const box support = cell_support(cell);
-neighbour found[MOST_PATCH_MEMBERS];
-size_t count = kd_nearest(all->trees, &support, -1, sizes[inputs].nearest, found);
-for (size_t level = 0; level < COARSE_LEVELS; ++level)
-count += kd_nearest(&all->trees[1 + level], &support, found[count - 1].square, sizes[inputs].rings[level], found + count);
-for (patch->count = 0; patch->count < count; ++patch->count)
-patch->members[patch->count] = found[patch->count].row;
+    const size_t inputs = all->sites.x.columns;
+    const box support = cell_support(cell);
+    neighbour found[MOST_PATCH_MEMBERS];
+    const size_t count =
+        kd_nearest(&all->tree, &support,
+                   all->sites.x.rows == all->members ? all->members : sizes[inputs].nearest, found);
+    for (patch->count = 0; patch->count < count; ++patch->count)
+        patch->members[patch->count] = found[patch->count].row;
+    const size_t distant = sizes[inputs].distant;
+    for (size_t step = 0; step < distant + distant / 4 && patch->count < all->members; ++step) {
+        const double growth = 1.35 * exp(1.7 * pow((double)step / (double)distant, 2));
+        double point[SPACE] = {0};
+        double direction[SPACE];
+        spiral_direction(step, inputs, direction);
+        for (size_t d = 0; d < inputs; ++d)
+            point[d] = cell_middle(cell, d) +
+                       growth * direction[d] * (support.high[d] - support.low[d]) / 2;
+        add_member(patch, kd_near(&all->tree, point));
+    }
 }
 
-surf_status solve_patch(const cover *all, const design *plan, const patch_cell *cell, bool validate, solved_patch *result) {
-static const double ones[SPACE] = {1, 1, 1};
-static const double zeros[SPACE] = {0};
-*result = (solved_patch){0};
-find_members(all, cell, result);
-row_block rows = pick_rows(all->sites, result->members, result->count, &result->memory);
-const surf_output local = new_matrix(&result->memory, rows.x.rows, rows.x.columns);
-if (result->memory.failed)
-return out_of_memory(&result->error);
-for (size_t i = 0; i < local.rows; ++i)
-for (size_t d = 0; d < local.columns; ++d)
-output_row(local, i)[d] = matrix_row(rows.x, i)[d] - cell_middle(cell, d);
-rows.x = matrix_of(local);
+surf_status solve_patch(const cover *all, const design *plan, const patch_cell *cell, bool validate,
+                        solved_patch *result) {
+    static const double ones[SPACE] = {1, 1, 1};
+    static const double zeros[SPACE] = {0};
+    *result = (solved_patch){0};
+    find_members(all, cell, result);
+    row_block rows = pick_rows(all->sites, result->members, result->count, &result->memory);
+    const surf_output local = new_matrix(&result->memory, rows.x.rows, rows.x.columns);
+    if (result->memory.failed)
+        return out_of_memory(&result->error);
+    for (size_t i = 0; i < local.rows; ++i)
+        for (size_t d = 0; d < local.columns; ++d)
+            output_row(local, i)[d] = matrix_row(rows.x, i)[d] - cell_middle(cell, d);
+    rows.x = matrix_of(local);
 
-training job = *all->job;
-job.options.notes = (surf_notes){0};
-job.base.info.offset = zeros;
-job.base.info.factor = ones;
-job.watch = NULL;
-job.error = &result->error;
-design dense = *plan;
-dense.patched = false;
-const row_source source = source_in_memory(rows);
-return fit_design(&job, &dense, &source, &result->memory, &result->model, validate ? &result->left_out : NULL);
+    training job = *all->job;
+    job.options.notes = (surf_notes){0};
+    job.base.info.offset = zeros;
+    job.base.info.factor = ones;
+    job.watch = NULL;
+    job.error = &result->error;
+    design dense = *plan;
+    dense.patched = false;
+    const row_source source = source_in_memory(rows);
+    return fit_design(&job, &dense, &source, &result->memory, &result->model,
+                      validate ? &result->left_out : NULL);
 }
 
 void release_patch(solved_patch *patch) {
-surf_model_free(patch->model);
-arena_release(&patch->memory);
+    surf_model_free(patch->model);
+    arena_release(&patch->memory);
 }
 
 typedef struct probe {
-const cover *all;
-const design *plan;
-size_t count, each;
-size_t *picked;
-surf_output predictions;
-surf_status *outcomes;
+    const cover *all;
+    const design *plan;
+    size_t count, each;
+    size_t *picked;
+    surf_output predictions;
+    surf_status *outcomes;
 } probe;
 
 static void probe_patch(void *context, size_t task, size_t worker) {
-(void)worker;
-const probe *job = context;
-const kd_tree *tree = job->all->trees;
-const patch_cell cell = cell_around(job->all, tree->points[(2 * task + 1) * tree->count / (2 * job->count)].row);
-solved_patch patch;
-job->outcomes[task] = solve_patch(job->all, job->plan, &cell, true, &patch);
-for (size_t i = 0; i < job->each; ++i) {
-job->picked[task * job->each + i] = patch.members[i];
-for (size_t j = 0; j < job->predictions.columns; ++j)
-output_row(job->predictions, task * job->each + i)[j] = job->outcomes[task] == SURF_OK ? output_row(patch.left_out.predictions, i)[j] : (double)NAN;
-}
-release_patch(&patch);
+    (void)worker;
+    const probe *job = context;
+    const kd_tree *tree = &job->all->tree;
+    const patch_cell cell =
+        cell_around(job->all, tree->points[(2 * task + 1) * tree->count / (2 * job->count)].row);
+    solved_patch patch;
+    job->outcomes[task] = solve_patch(job->all, job->plan, &cell, true, &patch);
+    for (size_t i = 0; i < job->each; ++i) {
+        job->picked[task * job->each + i] = patch.members[i];
+        for (size_t j = 0; j < job->predictions.columns; ++j)
+            output_row(job->predictions, task * job->each + i)[j] =
+                job->outcomes[task] == SURF_OK ? output_row(patch.left_out.predictions, i)[j]
+                                               : (double)NAN;
+    }
+    release_patch(&patch);
 }
 
-surf_status probe_patches(const cover *all, const design *plan, size_t count, arena *memory, size_t **picked, surf_output *predictions) {
-const size_t each = lesser(PROBED_SITES, all->sites.x.rows);
-count = lesser(count, all->sites.x.rows / each);
-probe job = {all, plan, count, each, NEW(memory, size_t, count * each), new_matrix(memory, count * each, all->sites.y.columns), NEW(memory, surf_status, count)};
-if (!memory->failed)
-parallel_run((parallel_loop){count, parallel_workers(count, 2e6 * (double)count), probe_patch, NULL, &job});
-for (size_t i = 0; i < count && !memory->failed; ++i)
-memory->failed = job.outcomes[i] == SURF_OUT_OF_MEMORY;
-*picked = job.picked;
-*predictions = job.predictions;
-return memory->failed ? out_of_memory(all->job->error) : count_work(all->job->watch, (double)count, all->job->error);
+surf_status probe_patches(const cover *all, const design *plan, size_t count, arena *memory,
+                          size_t **picked, surf_output *predictions) {
+    const size_t each = lesser(PROBED_SITES, all->sites.x.rows);
+    count = lesser(count, all->sites.x.rows / each);
+    probe job = {all,
+                 plan,
+                 count,
+                 each,
+                 NEW(memory, size_t, count * each),
+                 new_matrix(memory, count * each, all->sites.y.columns),
+                 NEW(memory, surf_status, count)};
+    if (!memory->failed)
+        parallel_run((parallel_loop){count, parallel_workers(count, 2e6 * (double)count),
+                                     probe_patch, NULL, &job});
+    for (size_t i = 0; i < count && !memory->failed; ++i)
+        memory->failed = job.outcomes[i] == SURF_OUT_OF_MEMORY;
+    *picked = job.picked;
+    *predictions = job.predictions;
+    return memory->failed ? out_of_memory(all->job->error)
+                          : count_work(all->job->watch, (double)count, all->job->error);
 }

@@ -9,6 +9,7 @@
 surf_status choose_for_patches(const training *job, row_block rows, design *plan);
 
 /* As fit_design. */
-surf_status fit_patches(const training *job, const design *plan, row_block rows, arena *memory, surf_model **model, held_out *left_out);
+surf_status fit_patches(const training *job, const design *plan, row_block rows, arena *memory,
+                        surf_model **model, held_out *left_out);
 
 #endif
