@@ -73,3 +73,5 @@ endforeach()
 
 add_executable(time-api bench/time_api.c)
 target_link_libraries(time-api PRIVATE surf_commands)
+add_executable(count-searches bench/count_searches.c)
+target_link_libraries(count-searches PRIVATE test_support)

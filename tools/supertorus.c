@@ -5,14 +5,12 @@
 
 static void print_info(const surf_mesh_job *job, const surf_measures *measures, bool json) {
     report *entries = report_new();
-    report_number(entries, "a", job->shape.a);
-    report_number(entries, "b", job->shape.b);
-    report_number(entries, "s", job->shape.s);
-    report_number(entries, "t", job->shape.t);
-    report_numbers(entries, "scale", job->shape.scale, 3);
+    report_shape(entries, &job->shape);
     report_number(entries, "volume", measures->volume);
     report_number(entries, "area", measures->area);
-    report_numbers(entries, "centroid", measures->centroid, 3);
+    double centroid[3];
+    check(surf_pose_place(&job->tessellation->pose, measures->centroid, centroid, &failure));
+    report_numbers(entries, "centroid", centroid, 3);
     report_numbers(entries, "inertia", measures->inertia, 3);
     report_print(entries, json);
 }
@@ -45,6 +43,9 @@ static void run_one(shape_request *given, bool info, bool json, const char *quer
         stop(EXIT_WRONG_CALL, "Only one of the mesh, --info and --query can have standard output.");
     if (query != NULL && !isnan(given->sweep) && given->sweep != 360)
         stop(EXIT_WRONG_CALL, "--query works on the whole ring; leave out --sweep.");
+    if (query != NULL && given->rotation.count + given->center.count > 0)
+        stop(EXIT_WRONG_CALL,
+             "--query works in the shape's own frame; leave out --rotation and --center.");
     check_output(given->file.output, &query, 1);
     const surf_mesh_job job = settle_shape(given);
     surf_measures measures;

@@ -27,6 +27,45 @@ typedef struct surf_mesh {
 /* Frees a mesh that the library made. */
 SURF_API void surf_mesh_free(const surf_mesh *mesh);
 
+/* A function of space. It gets rows of three coordinates, or two for heights, on the calling
+ * thread. It writes a value for each, and their gradients unless that is NULL. */
+typedef struct surf_field {
+    surf_status (*evaluate)(void *context, surf_matrix points, double *values, double *gradients,
+                            surf_error *error);
+    void *context;
+} surf_field;
+
+/* Left to choose, the inside is the side that has less of the box's faces. */
+typedef enum surf_inside { SURF_INSIDE_AUTO, SURF_INSIDE_BELOW, SURF_INSIDE_ABOVE } surf_inside;
+
+typedef struct surf_sampling {
+    size_t size;
+    double bounds[6];  /* the least and the greatest x, then y and z */
+    size_t resolution; /* cells along the longest side, up to 2,048; 0 takes 128 */
+    bool stretched;    /* and along the other sides too */
+    double level;
+    surf_inside inside;
+    surf_matrix seeds;  /* if given, only the sheets that pass by these points are found */
+    double least_share; /* a sheet with less than this share of the triangles is dropped */
+} surf_sampling;
+
+static inline surf_sampling surf_sampling_defaults(void) {
+    surf_sampling options;
+    memset(&options, 0, sizeof options);
+    options.size = sizeof options;
+    return options;
+}
+
+/* The closed, manifold surface at which a field has the level, capped at the bounds. The field is
+ * evaluated on a coarse grid, and then only beside the surface. Fails with SURF_BAD_DATA if there
+ * is none, or if a value is not finite. The caller frees the mesh. */
+SURF_API surf_status surf_mesh_level(surf_field field, const surf_sampling *options,
+                                     const surf_mesh **mesh, surf_error *error);
+
+/* The open surface z = field(x, y), facing up. */
+SURF_API surf_status surf_mesh_heights(surf_field field, const surf_sampling *options,
+                                       const surf_mesh **mesh, surf_error *error);
+
 typedef enum surf_mesh_format {
     SURF_FORMAT_AUTO, /* by the extension; OBJ if there is none */
     SURF_FORMAT_OBJ,

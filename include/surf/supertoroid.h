@@ -64,6 +64,28 @@ typedef struct surf_measures {
 SURF_API surf_status surf_supertoroid_measure(const surf_supertoroid *shape, surf_piece piece,
                                               surf_measures *measures, surf_error *error);
 
+/* Takes a point P to center + rotation P. The rotation is by rows; zeros stand for none. */
+typedef struct surf_pose {
+    double rotation[9], center[3];
+} surf_pose;
+
+/* Fails with SURF_BAD_ARGUMENT unless the rotation is one, to 1e-4. `placed` may be `point`. */
+SURF_API surf_status surf_pose_place(const surf_pose *pose, const double point[3], double placed[3],
+                                     surf_error *error);
+
+typedef struct surf_fitted_shape {
+    surf_supertoroid shape;
+    surf_pose pose;
+    size_t inliers; /* the points within four times the noise of the surface */
+    double rms;     /* of their distances */
+    bool searched;  /* a few starts were not enough, and the global search ran */
+} surf_fitted_shape;
+
+/* Finds shape, size and pose from rows of three coordinates, despite noise, outliers and a missing
+ * side. Fails with SURF_BAD_DATA for fewer than 30 points, or points in one plane. */
+SURF_API surf_status surf_supertoroid_fit(surf_matrix points, uint64_t seed, surf_notes notes,
+                                          surf_fitted_shape *fitted, surf_error *error);
+
 typedef struct surf_tessellation {
     size_t size;
     size_t tube_segments, ring_segments; /* at least 4; 0 takes 32, and 64 to a turn */
@@ -71,6 +93,7 @@ typedef struct surf_tessellation {
     surf_piece piece;
     bool texture;
     surf_notes notes;
+    surf_pose pose;
 } surf_tessellation;
 
 static inline surf_tessellation surf_tessellation_defaults(void) {

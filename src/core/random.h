@@ -2,6 +2,7 @@
 #ifndef CORE_RANDOM_H
 #define CORE_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* The finalizer of SplitMix64: a bijection in which every bit affects every other. */
@@ -19,6 +20,19 @@ static inline uint64_t random_bits(uint64_t seed, uint64_t position) {
 /* Uniform in [0, 1). */
 static inline double random_uniform(uint64_t seed, uint64_t position) {
     return (double)(random_bits(seed, position) >> 11U) * 0x1p-53;
+}
+
+/* For one thread's run of draws. */
+typedef struct random_stream {
+    uint64_t seed, position;
+} random_stream;
+
+static inline double next_uniform(random_stream *stream) {
+    return random_uniform(stream->seed, stream->position++);
+}
+
+static inline size_t next_below(random_stream *stream, size_t limit) {
+    return (size_t)(next_uniform(stream) * (double)limit);
 }
 
 #endif

@@ -15,7 +15,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are written as they lie");
 
-enum { LENGTH_BYTES = 8, CRC_DIGITS = 8, LONGEST_HEADER = 100000000, READ_BYTES = 1 << 20 };
+enum { LENGTH_BYTES = 8, CRC_DIGITS = 8, LONGEST_HEADER = 100000000 };
 static const char crc_key[] = "\"crc32\":\"";
 static const char format_name[] = "libsurf";
 
@@ -168,8 +168,7 @@ static surf_status read_bytes(archive *store, input *file, surf_error *error) {
     memcpy(&length, start, LENGTH_BYTES);
     if (length > LONGEST_HEADER || start[LENGTH_BYTES] != '{')
         return not_a_model(store, error);
-    while (!file->ended)
-        TRY(input_read(file, &store->bytes, READ_BYTES, error));
+    TRY(input_read_all(file, &store->bytes, error));
     store->data_start = LENGTH_BYTES + length;
     return store->data_start <= store->bytes.size ? SURF_OK : damaged(store, error);
 }

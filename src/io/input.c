@@ -145,6 +145,12 @@ surf_status input_read(input *file, buffer *bytes, size_t count, surf_error *err
     return SURF_OK;
 }
 
+surf_status input_read_all(input *file, buffer *bytes, surf_error *error) {
+    while (!file->ended)
+        TRY(input_read(file, bytes, greater(bytes->size / 2, STAGE_BYTES), error));
+    return SURF_OK;
+}
+
 static surf_status open_stages(input *file, const char *path, const char *encoding,
                                surf_error *error) {
     struct input_stages *stages = file->stages;

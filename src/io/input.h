@@ -22,6 +22,8 @@ void input_close(input *file);
 /* Appends about `count` bytes, or fewer and sets `ended`. */
 surf_status input_read(input *file, buffer *bytes, size_t count, surf_error *error);
 
+surf_status input_read_all(input *file, buffer *bytes, surf_error *error);
+
 /* How far into the file it has read. */
 size_t input_position(const input *file);
 surf_status input_seek(input *file, size_t position, surf_error *error);

@@ -21,7 +21,7 @@ surf_status mesh_new(mesh_size size, mesh_builder **builder, surf_error *error) 
     const size_t normals = (size_t)size.normals;
     const size_t triangles = (size_t)size.triangles;
     arena memory = {0};
-    *builder = NEW(&memory, mesh_builder, 1);
+    mesh_builder *home = NEW(&memory, mesh_builder, 1);
     mesh_builder made = {.positions = NEW(&memory, double, 3 * vertices),
                          .normals = NEW(&memory, double, 3 * normals),
                          .texture = size.textured ? NEW(&memory, double, 2 * normals) : NULL,
@@ -36,8 +36,16 @@ surf_status mesh_new(mesh_size size, mesh_builder **builder, surf_error *error) 
                             normals,  made.normals,   made.normal_indices, made.texture,
                             0};
     made.memory = memory;
-    **builder = made;
+    *home = made;
+    *builder = home;
     return SURF_OK;
+}
+
+surf_status mesh_finish(mesh_builder *builder, surf_status status, const surf_mesh **mesh) {
+    *mesh = status == SURF_OK ? &builder->mesh : NULL;
+    if (status != SURF_OK && builder != NULL)
+        surf_mesh_free(&builder->mesh);
+    return status;
 }
 
 void surf_mesh_free(const surf_mesh *mesh) {

@@ -24,4 +24,11 @@ surf_status check_mesh_size(mesh_size size, surf_error *error);
 
 surf_status mesh_new(mesh_size size, mesh_builder **builder, surf_error *error);
 
+/* Hands the mesh over if `status` is SURF_OK, and frees it if not; there may then be none. */
+surf_status mesh_finish(mesh_builder *builder, surf_status status, const surf_mesh **mesh);
+
+/* For a mesh with a normal to a vertex: keeps the largest connected part, and those with this share
+ * of the triangles. */
+surf_status drop_small_sheets(mesh_builder *builder, double share, surf_error *error);
+
 #endif

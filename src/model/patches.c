@@ -8,13 +8,14 @@
 #include "model/model.h"
 #include "model/radial.h"
 
-enum { TARGETS_AT_ONCE = 16, PACKED_TOGETHER = 256 };
+enum { TARGETS_AT_ONCE = 16, PACKED_TOGETHER = 256, NO_PATCH = INT32_MAX };
 
-/* The lower child follows its parent. */
+/* Nodes are in depth-first order, so a search goes on to the next, or skips past a node's children.
+ */
 typedef struct node {
-    double lower_end, upper_start; /* of the children's supports, along the axis */
-    uint32_t axis;
-    uint32_t link; /* the upper child; or, if the axis is SPACE, the patch */
+    box reach; /* of the weights below it */
+    uint32_t after;
+    uint32_t patch; /* NO_PATCH if it has children */
 } node;
 
 typedef struct patchwork {
@@ -28,50 +29,45 @@ typedef struct patchwork {
     patch_cell *cells;
 } patchwork;
 
-static bool read_tree(patchwork *all, surf_output splits, size_t dimensions) {
-    struct {
-        patch_cell cell;
-        size_t parent;
-    } pending[DEEPEST_CELL + 2] = {{all->root, SIZE_MAX}};
-    size_t depth = 1;
-    size_t patches = 0;
-    for (size_t n = 0; n < splits.columns; ++n) {
-        if (depth == 0 || pending[depth - 1].cell.depth > DEEPEST_CELL)
-            return false;
-        const patch_cell cell = pending[--depth].cell;
-        if (pending[depth].parent != SIZE_MAX)
-            all->nodes[pending[depth].parent].link = (uint32_t)n;
-        if (splits.values[n] == 0) {
-            all->nodes[n] = (node){0, 0, SPACE, (uint32_t)patches};
-            all->cells[patches++] = cell;
-            continue;
-        }
-        all->nodes[n].axis = (uint32_t)(cell.depth % dimensions);
-        for (size_t side = 2; side-- > 0; ++depth) {
-            pending[depth].cell = cell_half(cell, dimensions, side == 1);
-            pending[depth].parent = side == 1 ? n : SIZE_MAX;
-        }
+/* A cell on the edge of the cube reaches to infinity. */
+static box reach_of(const patchwork *all, const patch_cell *cell) {
+    box reach = cell_support(cell);
+    for (size_t d = 0; d < SPACE; ++d) {
+        reach.low[d] =
+            cell->bounds.low[d] == all->root.bounds.low[d] ? -(double)INFINITY : reach.low[d];
+        reach.high[d] =
+            cell->bounds.high[d] == all->root.bounds.high[d] ? (double)INFINITY : reach.high[d];
     }
-    return depth == 0 && patches == all->members.rows;
+    return reach;
 }
 
-/* From the leaves up: the lower child of each node has just left its reach on top of the upper's.
- */
-static void find_reaches(const patchwork *all, size_t count) {
-    box reaches[DEEPEST_CELL + 2] = {0};
-    for (size_t depth = 0; count-- > 0;) {
-        node *here = &all->nodes[count];
-        if (here->axis == SPACE) {
-            reaches[depth++] = cell_support(&all->cells[here->link]);
+static bool read_tree(patchwork *all, surf_output splits, size_t dimensions) {
+    patch_cell pending[DEEPEST_CELL + 2] = {all->root};
+    size_t depth = 1;
+    uint32_t patches = 0;
+    for (uint32_t n = 0; n < splits.columns; ++n) {
+        if (depth == 0 || pending[depth - 1].depth > DEEPEST_CELL)
+            return false;
+        const patch_cell cell = pending[--depth];
+        const bool is_patch = splits.values[n] == 0;
+        all->nodes[n] = (node){reach_of(all, &cell), n + 1, is_patch ? patches : NO_PATCH};
+        if (is_patch)
+            all->cells[patches++] = cell;
+        for (size_t side = 2; !is_patch && side-- > 0;)
+            pending[depth++] = cell_half(cell, dimensions, side == 1);
+    }
+    return depth == 0;
+}
+
+static void join_reaches(node *nodes, size_t count) {
+    for (node *parent = nodes + count; parent-- > nodes;) {
+        if (parent->patch != NO_PATCH)
             continue;
-        }
-        const box *lower = &reaches[--depth];
-        box *upper = &reaches[depth - 1];
-        here->lower_end = lower->high[here->axis];
-        here->upper_start = upper->low[here->axis];
+        const node *children[] = {parent + 1, nodes + parent[1].after};
+        parent->after = children[1]->after;
         for (size_t d = 0; d < SPACE; ++d) {
-            upper->low[d] = smaller(upper->low[d], lower->low[d]);
-            upper->high[d] = larger(upper->high[d], lower->high[d]);
+            parent->reach.low[d] = smaller(children[0]->reach.low[d], children[1]->reach.low[d]);
+            parent->reach.high[d] = larger(children[0]->reach.high[d], children[1]->reach.high[d]);
         }
     }
 }
@@ -129,7 +125,7 @@ static bool prepare(layer *self, const surf_model *model, arena *memory) {
         (self->parameters[PATCH_TERMS].rows > 0 &&
          !polynomial_layer.prepare(&all->polynomial, model, memory)))
         return false;
-    find_reaches(all, 2 * members.rows - 1);
+    join_reaches(all->nodes, 2 * members.rows - 1);
     const size_t tasks = blocks_of(members.rows, PACKED_TOGETHER);
     parallel_run((parallel_loop){tasks,
                                  parallel_workers(tasks, 50 * (double)(members.rows * padded)),
@@ -146,7 +142,6 @@ static double fade(double place, double *slope) {
     return t * t * t * (10 + t * (6 * t - 15));
 }
 
-/* A cell on the edge of the cube reaches to infinity. */
 static double patch_weight(const patchwork *all, const patch_cell *cell, surf_matrix z,
                            double *gradient) {
     double weight = 1;
@@ -210,22 +205,24 @@ static void add_patch(const layer *self, size_t patch, const tile_sums *row) {
 static void predict(const layer *self, const tile_sums *tile) {
     const patchwork *all = self->prepared;
     for (size_t i = 0; i < tile->z.rows; ++i) {
+        if (!all_finite(matrix_row(tile->z, i), tile->z.columns))
+            continue;
         double sums[1 + SPACE] = {0};
         tile_sums row = row_of(tile, i);
         row.scratch = sums;
-        uint32_t pending[DEEPEST_CELL + 2];
-        pending[0] = 0;
-        for (size_t depth = 1; depth > 0;) {
-            const uint32_t index = pending[--depth];
-            const node *here = &all->nodes[index];
-            if (here->axis == SPACE) {
-                add_patch(self, here->link, &row);
+        double z[SPACE] = {0};
+        memcpy(z, row.z.values, row.z.columns * sizeof *z);
+        for (uint32_t n = 0; n < all->nodes->after;) {
+            const node *here = &all->nodes[n];
+            const box *reach = &here->reach;
+            if (z[0] <= reach->low[0] || z[0] >= reach->high[0] || z[1] <= reach->low[1] ||
+                z[1] >= reach->high[1] || z[2] <= reach->low[2] || z[2] >= reach->high[2]) {
+                n = here->after;
                 continue;
             }
-            pending[depth] = here->link;
-            depth += row.z.values[here->axis] > here->upper_start;
-            pending[depth] = index + 1;
-            depth += row.z.values[here->axis] < here->lower_end;
+            if (here->patch != NO_PATCH)
+                add_patch(self, here->patch, &row);
+            ++n;
         }
         divide_sums(&row, sums[0], sums + 1);
     }

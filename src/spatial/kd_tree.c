@@ -157,13 +157,15 @@ size_t kd_near(const kd_tree *tree, const double point[SPACE]) {
     return tree->points[best.row].row;
 }
 
-bool kd_holds_more(const kd_tree *tree, const box *inside, size_t count) {
+/* Counts until there are more than `count`. `marks` may be NULL. */
+static size_t count_within(const kd_tree *tree, const box *inside, double square, size_t count,
+                           bool *marks) {
     size_t pending[DEEPEST];
     pending[0] = 1;
     size_t found = 0;
     for (size_t depth = 1; depth > 0 && found <= count;) {
         const size_t node = pending[--depth];
-        if (node_gap(tree, inside, node) > 0)
+        if (node_gap(tree, inside, node) > square)
             continue;
         if (node < tree->leaves) {
             pending[depth++] = 2 * node;
@@ -171,8 +173,22 @@ bool kd_holds_more(const kd_tree *tree, const box *inside, size_t count) {
             continue;
         }
         const size_t end = first_point(tree, node + 1 - tree->leaves, tree->leaves);
-        for (size_t i = first_point(tree, node - tree->leaves, tree->leaves); i < end; ++i)
-            found += squared_gap(inside, tree->points[i].at, tree->points[i].at) == 0;
+        for (size_t i = first_point(tree, node - tree->leaves, tree->leaves); i < end; ++i) {
+            const bool within =
+                squared_gap(inside, tree->points[i].at, tree->points[i].at) <= square;
+            found += within;
+            if (marks != NULL)
+                marks[tree->points[i].row] |= within;
+        }
     }
-    return found > count;
+    return found;
+}
+
+void kd_mark_within(const kd_tree *tree, const double point[SPACE], double distance, bool *marks) {
+    const box around = box_at(point);
+    count_within(tree, &around, distance * distance, SIZE_MAX, marks);
+}
+
+bool kd_holds_more(const kd_tree *tree, const box *inside, size_t count) {
+    return count_within(tree, inside, 0, count, NULL) > count;
 }

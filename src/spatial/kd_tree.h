@@ -39,6 +39,9 @@ size_t kd_nearest(const kd_tree *tree, const box *around, size_t count, neighbou
 /* The row of a point that is near, if not always the nearest, found with no going back. */
 size_t kd_near(const kd_tree *tree, const double point[SPACE]);
 
+/* Sets the marks of the rows within this distance of a point. */
+void kd_mark_within(const kd_tree *tree, const double point[SPACE], double distance, bool *marks);
+
 /* Whether more than `count` points lie in the box. */
 bool kd_holds_more(const kd_tree *tree, const box *inside, size_t count);
 

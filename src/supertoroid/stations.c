@@ -2,6 +2,7 @@
 #include "supertoroid/stations.h"
 
 #include "core/error.h"
+#include "supertoroid/pose.h"
 
 typedef struct layout {
     stations *curve;
@@ -114,7 +115,8 @@ surf_status plan_lattice(const surf_supertoroid *shape, const surf_tessellation 
                          arena *memory, lattice *result, surf_error *error) {
     surf_tessellation all = surf_tessellation_defaults();
     TRY(merge_options(&all, options, error));
-    *result = (lattice){.shape = *shape, .textured = all.texture};
+    *result = (lattice){.shape = *shape, .textured = all.texture, .pose = all.pose};
+    TRY(check_pose(&all.pose, error));
     TRY(extent_of(shape, all.piece, &result->reach, error));
     knot_plan plan;
     TRY(plan_knots(shape, &all, result->reach, memory, &plan, error));

@@ -21,6 +21,7 @@ typedef struct lattice {
     extent reach;
     bool textured;
     stations tube, ring;
+    surf_pose pose;
 } lattice;
 
 /* Checks the options, and works out the mesh without making it. `options` may be NULL. */

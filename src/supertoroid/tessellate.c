@@ -1,5 +1,6 @@
 /* The mesh of a lattice, with a cap on each open end. */
 #include "core/error.h"
+#include "supertoroid/pose.h"
 #include "supertoroid/stations.h"
 
 static void place_vertex(const surf_supertoroid *shape, curve_point tube, const station *ring,
@@ -69,6 +70,7 @@ surf_status mesh_lattice(const lattice *grid, const surf_mesh **mesh, surf_error
     ends_of(&grid->shape, grid->reach, ends);
     for (size_t end = 0; end < 2 && !grid->reach.closed; ++end)
         add_cap(grid, end, ends[end].outward, builder);
+    place_mesh(&grid->pose, builder);
     *mesh = &builder->mesh;
     return SURF_OK;
 }

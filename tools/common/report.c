@@ -42,11 +42,22 @@ void report_number(report *entries, const char *key, double number) {
     put(entries, key, isfinite(number) ? json_real(number) : json_null());
 }
 
-void report_numbers(report *entries, const char *key, const double *numbers, size_t count) {
-    json_t *list = put(entries, key, json_array());
+static json_t *list_of(const double *numbers, size_t count) {
+    json_t *list = checked(json_array());
     for (size_t i = 0; i < count; ++i)
         json_array_append_new(list,
                               checked(isfinite(numbers[i]) ? json_real(numbers[i]) : json_null()));
+    return list;
+}
+
+void report_numbers(report *entries, const char *key, const double *numbers, size_t count) {
+    put(entries, key, list_of(numbers, count));
+}
+
+void report_matrix(report *entries, const char *key, surf_matrix matrix) {
+    json_t *rows = put(entries, key, json_array());
+    for (size_t i = 0; i < matrix.rows; ++i)
+        json_array_append_new(rows, list_of(matrix.values + i * matrix.stride, matrix.columns));
 }
 
 void report_texts(report *entries, const char *key, const char *const *texts, size_t count) {
@@ -119,6 +130,12 @@ static void print_lines(report *entries) {
         if (json_is_object(value)) {
             printf("%s\n", key);
             print_group(value);
+        } else if (json_is_array(json_array_get(value, 0))) {
+            for (size_t row = 0; row < json_array_size(value); ++row) {
+                print_key(row == 0 ? key : "", 0);
+                print_list(json_array_get(value, row));
+                putchar('\n');
+            }
         } else {
             print_key(key, 0);
             print_list(value);

@@ -18,6 +18,7 @@ void report_count(report *entries, const char *key, size_t count);
 /* A number that is not finite is null. */
 void report_number(report *entries, const char *key, double number);
 void report_numbers(report *entries, const char *key, const double *numbers, size_t count);
+void report_matrix(report *entries, const char *key, surf_matrix matrix);
 void report_texts(report *entries, const char *key, const char *const *texts, size_t count);
 
 /* Prints and frees it. JSON also gets the notes, as "warnings". */

@@ -14,6 +14,24 @@ surf_mesh_options settle_file(file_request given) {
     return options;
 }
 
+surf_mesh_options check_mesh_output(file_request given, const char *input, bool json) {
+    const surf_mesh_options options = settle_file(given);
+    if (json && is_standard_stream(given.output))
+        stop(EXIT_WRONG_CALL, "--json cannot share standard output with the mesh; give -o a file.");
+    check_output(given.output, &input, 1);
+    if (given.output != NULL)
+        check(surf_mesh_check(given.output, &options, &failure));
+    return options;
+}
+
+void report_shape(report *entries, const surf_supertoroid *shape) {
+    report_number(entries, "a", shape->a);
+    report_number(entries, "b", shape->b);
+    report_number(entries, "s", shape->s);
+    report_number(entries, "t", shape->t);
+    report_numbers(entries, "scale", shape->scale, 3);
+}
+
 shape_request no_shape_request(void) {
     return (shape_request){
         .a = NAN, .b = NAN, .s = 1, .t = 1, .wall = NAN, .tolerance = NAN, .sweep = NAN};
@@ -34,6 +52,8 @@ const command_option *shape_options(shape_request *given, const command_option *
         {"tolerance", "E", OPTION_NUMBER, &given->tolerance, "or the largest distance between surface and mesh", NULL},
         {"sweep", "DEGREES", OPTION_NUMBER, &given->sweep, "make a capped piece, up to this polar angle", NULL},
         {"legs", "LENGTH", OPTION_NUMBER, &given->legs, "continue the piece with straight tubes", NULL},
+        {"rotation", "R11,...,R33", OPTION_NUMBERS, &given->rotation, "then turn by this matrix, given by rows", NULL},
+        {"center", "X,Y,Z", OPTION_NUMBERS, &given->center, "and move the middle here", NULL},
         {"uv", NULL, OPTION_FLAG, &given->uv, "write texture coordinates", NULL},
         FILE_OPTIONS(given->file)};
     /* clang-format on */
@@ -94,6 +114,11 @@ surf_mesh_job settle_shape(const shape_request *given) {
     tessellation->ring_segments = segment_count(&given->segments, 1);
     tessellation->tolerance = isnan(given->tolerance) ? 0 : given->tolerance;
     tessellation->piece = (surf_piece){isnan(given->sweep) ? 0 : given->sweep, given->legs};
+    require(given->rotation.count % 9 == 0 &&
+                (given->center.count == 0 || given->center.count == 3),
+            "--rotation takes nine numbers, and --center three.");
+    memcpy(tessellation->pose.rotation, given->rotation.values, sizeof tessellation->pose.rotation);
+    memcpy(tessellation->pose.center, given->center.values, sizeof tessellation->pose.center);
     tessellation->texture = given->uv;
     tessellation->notes = command_notes;
     *file = settle_file(given->file);

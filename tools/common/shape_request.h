@@ -3,6 +3,7 @@
 #define COMMON_SHAPE_REQUEST_H
 
 #include "common/command.h"
+#include "common/report.h"
 
 /* How to write a mesh: the options of every command that does. */
 typedef struct file_request {
@@ -13,6 +14,11 @@ typedef struct file_request {
 
 extern const char *const up_names[];
 surf_mesh_options settle_file(file_request given);
+
+/* The same, but first stops if the mesh could not be written beside this input and report. */
+surf_mesh_options check_mesh_output(file_request given, const char *input, bool json);
+
+void report_shape(report *entries, const surf_supertoroid *shape);
 
 /* clang-format off */
 #define FILE_OPTIONS(file)                                                                                    \
@@ -25,7 +31,7 @@ surf_mesh_options settle_file(file_request given);
 /* Numbers that were not given are NaN. */
 typedef struct shape_request {
     double a, b, s, t, wall, tolerance, sweep, legs;
-    number_list scale, size, segments;
+    number_list scale, size, segments, rotation, center;
     bool uv;
     file_request file;
 } shape_request;

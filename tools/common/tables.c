@@ -112,3 +112,10 @@ surf_matrix read_points(const char *path) {
     free_matched(input);
     return (surf_matrix){points, x.rows, 3, 3};
 }
+
+const surf_cloud *read_cloud(const char *path) {
+    const surf_table_options options = options_for(MAIN_TABLE);
+    const surf_cloud *cloud;
+    check(surf_cloud_read(path, &options, &cloud, &failure));
+    return cloud;
+}

@@ -15,6 +15,9 @@ surf_table *read_table(const char *path, surf_table_options options);
 /* The columns x, y and z; or the only three, if they have other names. */
 surf_matrix read_points(const char *path);
 
+/* The caller frees it. */
+const surf_cloud *read_cloud(const char *path);
+
 /* A table, and a model's columns in it. */
 typedef struct matched_table {
     surf_table *table;

@@ -90,8 +90,10 @@ static surf_status assemble(assembly *parts, row_block rows, surf_model **model)
 static surf_status validate(const assembly *parts, row_block rows, arena *memory,
                             held_out *left_out) {
     size_t *picked;
-    TRY(probe_patches(&parts->all, parts->plan, VALIDATED_PATCHES, memory, &picked,
-                      &left_out->predictions));
+    TRY(probe_patches(&parts->all, parts->plan,
+                      parts->all.job->options.effort == SURF_EFFORT_QUICK ? VALIDATED_PATCHES / 16
+                                                                          : VALIDATED_PATCHES,
+                      memory, &picked, &left_out->predictions));
     left_out->rows = pick_rows(rows, picked, left_out->predictions.rows, memory);
     return memory->failed ? out_of_memory(parts->all.job->error) : SURF_OK;
 }
