@@ -37,7 +37,7 @@ if(SURF_FUZZ)
 endif()
 
 # These reach the vector kernels, and run once for each instruction set.
-set(for_each_variant "^(simd/.*|model/predict|model/networks|rbf/least_squares|rbf/kmeans|supertoroid/points|supertoroid/queries)$")
+set(for_each_variant "^(simd/.*|model/predict|model/networks|rbf/least_squares|rbf/kmeans|rbf/sigmoids|supertoroid/points|supertoroid/queries)$")
 
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source IN LISTS tests)

@@ -3,7 +3,7 @@ add_library(surf_commands STATIC ${common})
 target_include_directories(surf_commands PUBLIC .)
 target_link_libraries(surf_commands PUBLIC surf_picture_parts)
 
-set(commands rbf-fit rbf-predict rbf-mesh supertorus supertorus-fit)
+set(commands rbf-fit rbf-predict rbf-mesh sfn-fit flow-fit supertorus supertorus-fit)
 if(SURF_MPI)
   find_package(MPI QUIET COMPONENTS C)
 endif()

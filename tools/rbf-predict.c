@@ -4,7 +4,7 @@
 #include "common/tables.h"
 
 typedef struct request {
-    const char *model, *data, *output, *keep;
+    const char *model, *data, *output, *keep, *totals;
     bool score, describe, json;
     extras wanted;
     number_list grid, bounds;
@@ -44,6 +44,7 @@ static request parse_request(int argc, char **argv) {
         {"grid", "NX[,NY[,NZ]]", OPTION_NUMBERS, &job.grid, "predict on a grid, in place of DATA", NULL},
         {"bounds", "MIN,MAX,...", OPTION_NUMBERS, &job.bounds, "of the grid (the training box)", NULL},
         {"forecast", "STEPS", OPTION_COUNT, &job.forecast, "continue the series of DATA, or of training", NULL},
+        {"totals", "COL", OPTION_TEXT, &job.totals, "for flows: each origin's or destination's total (shares of 1)", NULL},
         {"score", NULL, OPTION_FLAG, &job.score, "report the errors against the data's own targets; predictions are then written only with -o", NULL},
         {"describe", NULL, OPTION_FLAG, &job.describe, "print the model, and read no data", NULL},
         {"json", NULL, OPTION_FLAG, &job.json, "print either report as JSON", NULL},
@@ -106,12 +107,36 @@ static matched_table read_data(const request *job, const surf_model *model) {
                         job->score || job->forecast > 0);
 }
 
+/* A group's flows depend on all of its rows, so they are found first. To be scored with no
+ * --totals, they add up to what was observed. */
+static const double *predict_flows(const request *job, const surf_model *model, matched_table input,
+                                   report *entries) {
+    const surf_dataset *data = input.data;
+    const surf_output flows = allocate_matrix(data->x.rows, 1);
+    surf_matrix totals = job->score ? data->y : (surf_matrix){0};
+    size_t *column = allocate(surf_table_columns(input.table), sizeof *column);
+    size_t count;
+    check(surf_table_find(input.table, job->totals, column, &count, &failure));
+    if (count > 1)
+        stop(EXIT_WRONG_CALL, "--totals takes one column.");
+    if (count == 1)
+        check(surf_table_numbers(input.table, *column, &totals, &failure));
+    check(surf_model_predict(model, data->x, flows, &failure));
+    check(
+        surf_flow_normalize(flows.values, data->groups, totals, count == 0, flows.rows, &failure));
+    if (job->score)
+        report_flow_score(entries, view_of(flows), data->y);
+    return flows.values;
+}
+
 static void predict_rows(const request *job, const surf_model *model, report *entries) {
     const matched_table input = read_data(job, model);
     answers table =
         answers_new(model, job->wanted, input.data->x.rows, surf_table_columns(input.table));
     add_kept(&table, input.table, job->keep);
-    if (job->score)
+    if (surf_model_describe(model)->schema.group != NULL)
+        table.known = predict_flows(job, model, input, entries);
+    else if (job->score)
         report_score(entries, model, input.data);
     report_count(entries, "rows", input.data->x.rows);
     if (job->output != NULL)
@@ -166,6 +191,10 @@ int main(int argc, char **argv) {
     check(surf_model_load(job.model, &model, &failure));
     if (job.wanted.probabilities && !classifies(model))
         stop(EXIT_WRONG_CALL, "--probabilities needs a model of classes; fit one with --classify.");
+    const bool has_flows = surf_model_describe(model)->schema.group != NULL;
+    if (has_flows ? job.wanted.gradient || job.grid.count > 0 : job.totals != NULL)
+        stop(EXIT_WRONG_CALL,
+             "--totals is for a model of flows, and --gradient and --grid are for the others.");
     report *entries = report_new();
     if (job.describe)
         report_model(entries, model, true);

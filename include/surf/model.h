@@ -64,8 +64,18 @@ typedef enum surf_network {
     SURF_NETWORK_PLAIN,        /* the sum of a rho */
     SURF_NETWORK_NORMALIZED,   /* that over the sum of rho */
     SURF_NETWORK_LOCAL_LINEAR, /* the sum of (a + b . (z - c)) rho */
-    SURF_NETWORK_NORMALIZED_LOCAL_LINEAR
+    SURF_NETWORK_NORMALIZED_LOCAL_LINEAR,
+    SURF_NETWORK_SIGMOID, /* the sum of a f(w . z + theta), for an activation f */
+    SURF_NETWORK_MIXED    /* the sum of a f(w . z + beta |z - c| + theta) */
 } surf_network;
+
+/* The ramp is 0 below 0, 1 above 1, and straight between. */
+typedef enum surf_activation {
+    SURF_ACTIVATION_AUTO,
+    SURF_ACTIVATION_LOGISTIC,
+    SURF_ACTIVATION_TANH,
+    SURF_ACTIVATION_RAMP
+} surf_activation;
 
 /* The names that the commands use, indexed by the enum and ended by NULL. */
 SURF_API const char *const *surf_kernel_names(void);
@@ -74,6 +84,7 @@ SURF_API const char *const *surf_network_names(void);
 SURF_API const char *const *surf_distance_names(void);
 SURF_API const char *const *surf_refine_names(void);
 SURF_API const char *const *surf_method_names(void);
+SURF_API const char *const *surf_activation_names(void);
 
 /* Writes one row of `y` for each row of `x`. A row that holds NaN or an infinity gets NaN.
  * For classes, a row of `y` holds their probabilities, in the order of the target's categories.
@@ -180,7 +191,8 @@ SURF_API const surf_model_info *surf_model_describe(const surf_model *model);
 
 /* A prediction is the sum, over the layers, of `weights` times the layer's units. */
 typedef struct surf_layer {
-    const char *kind; /* a network's name, or "polynomial"; NULL past the last layer */
+    const char *kind; /* a network's name, "polynomial", "patches", "separable" or "product"; NULL
+                         past the last layer */
     /* targets x units; local-linear ones have every a, then b for each input */
     surf_matrix weights;
     surf_kernel kernel; /* SURF_KERNEL_AUTO if the layer has none */
@@ -195,6 +207,10 @@ typedef struct surf_layer {
     surf_matrix terms;
     int degree;
     surf_matrix members; /* for "patches": the rows of the centers that each one has */
+    surf_activation activation;
+    surf_matrix slopes;    /* for "sigmoid" and "mixed": a row of w for each input, then theta, then
+                              any beta */
+    surf_matrix exponents; /* for "product": units x inputs */
 } surf_layer;
 
 SURF_API void surf_model_layer(const surf_model *model, size_t index, surf_layer *description);

@@ -54,7 +54,8 @@ typedef struct surf_rbf_options {
     surf_method method; /* other than AUTO, it implies SURF_CENTERS_ALL */
     size_t memory;      /* in bytes: `centers` that need more are refused. 0 is the machine's */
     surf_progress progress;
-    const surf_team *team; /* each member gets the same model */
+    const surf_team *team;      /* each member gets the same model */
+    surf_activation activation; /* of sigmoid and mixed units; left to choose, it is tanh */
 } surf_rbf_options;
 
 static inline surf_rbf_options surf_rbf_defaults(void) {

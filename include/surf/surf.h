@@ -4,9 +4,11 @@
 
 #include <surf/cloud.h>
 #include <surf/core.h>
+#include <surf/flow.h>
 #include <surf/mesh.h>
 #include <surf/model.h>
 #include <surf/rbf.h>
+#include <surf/rules.h>
 #include <surf/search.h>
 #include <surf/supertoroid.h>
 #include <surf/table.h>

@@ -158,6 +158,8 @@ typedef struct surf_schema {
     size_t input_count, target_count;
     size_t file_columns; /* in the training file */
     bool named;          /* false if the names are made up, as for a file with no header */
+    const surf_variable
+        *group; /* for flows: the column within which they are shared out; else NULL */
 } surf_schema;
 
 /* Turns one text for each input, in the schema's order, into a row of x. Numbers have a decimal
@@ -194,6 +196,7 @@ typedef struct surf_dataset {
     /* The same rows, if they are on disk or are a part; read through this, they take little memory.
      */
     const surf_source *source;
+    const double *partners; /* like the groups; or NULL */
 } surf_dataset;
 
 typedef struct surf_dataset_options {
@@ -208,6 +211,8 @@ typedef struct surf_dataset_options {
     const size_t *lags;
     size_t lag_count;
     surf_notes notes;
+    const char *partner; /* a second column of labels, as the other end of a flow */
+    bool no_target;
 } surf_dataset_options;
 
 static inline surf_dataset_options surf_dataset_defaults(void) {

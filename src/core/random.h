@@ -2,6 +2,7 @@
 #ifndef CORE_RANDOM_H
 #define CORE_RANDOM_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -29,6 +30,12 @@ typedef struct random_stream {
 
 static inline double next_uniform(random_stream *stream) {
     return random_uniform(stream->seed, stream->position++);
+}
+
+/* Box and Muller's. */
+static inline double next_normal(random_stream *stream) {
+    const double radius = sqrt(-2 * log(1 - next_uniform(stream)));
+    return radius * cos(2 * M_PI * next_uniform(stream));
 }
 
 static inline size_t next_below(random_stream *stream, size_t limit) {

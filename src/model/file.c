@@ -8,9 +8,9 @@
 
 enum { FORMAT_VERSION = 1, SUMMARY_COLUMNS = 4 };
 
-static const layer_kind *const layer_kinds[] = {&radial_layers[0], &radial_layers[1],
-                                                &radial_layers[2], &radial_layers[3],
-                                                &polynomial_layer, &patch_layer};
+static const layer_kind *const layer_kinds[] = {
+    &radial_layers[0], &radial_layers[1],  &radial_layers[2],  &radial_layers[3], &polynomial_layer,
+    &patch_layer,      &sigmoid_layers[0], &sigmoid_layers[1], &separable_layer,  &product_layer};
 
 static void exchange_layer(archive *store, layer *units) {
     const char *kind_names[COUNT_OF(layer_kinds) + 1] = {0};
@@ -104,9 +104,11 @@ static void exchange_outputs(archive *store, surf_model *model) {
 }
 
 static void exchange_model(archive *store, surf_model *model) {
-    static const char *const kinds[] = {"rbf", NULL};
+    static const char *const kinds[] = {"rbf", "sfn", "flow", NULL};
     surf_model_info *info = &model->info;
-    size_t kind = 0;
+    size_t kind = model->layers->kind == &separable_layer ? 1
+                  : model->layers->kind == &product_layer ? 2
+                                                          : 0;
     exchange_choice(store, "kind", kinds, &kind);
     exchange_schema(store, &info->schema, &model->memory);
     if (model->memory.failed || archive_status(store, NULL) != SURF_OK)

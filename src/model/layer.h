@@ -63,8 +63,9 @@ struct layer_kind {
     const char *name;
     layer_choice choices[MOST_CHOICES];
     const char *parameter_names[MOST_PARAMETERS];
-    bool penalized; /* by the ridge */
-    bool is_local;  /* a row reads only the weights near it, so rows are best taken by place */
+    bool penalized;    /* by the ridge */
+    bool skips_inputs; /* and itself gives NaN where one that it uses is missing */
+    bool is_local;     /* a row reads only the weights near it, so rows are best taken by place */
 
     /* Works out what evaluation needs, in `memory`. False if the parameters do not fit the model.
      */
@@ -90,6 +91,10 @@ enum {
 };
 enum { RADIAL_KERNEL, RADIAL_DISTANCE };
 
+static inline bool is_radial(const layer *units) {
+    return units->kind->prepare == radial_layers->prepare;
+}
+
 /* Small interpolants, blended. It has the choices and the shape of a radial layer, and no features.
  */
 extern const layer_kind patch_layer;
@@ -100,6 +105,24 @@ enum {
     PATCH_CUBE
 };
 enum { MOST_PATCH_MEMBERS = 256 };
+
+/* For SURF_NETWORK_SIGMOID and SURF_NETWORK_MIXED. */
+extern const layer_kind sigmoid_layers[2];
+enum { SIGMOID_SLOPES };
+enum { SIGMOID_ACTIVATION };
+
+/* These two stand alone, have no features, and give the logarithm of their weighted sum. */
+extern const layer_kind separable_layer, product_layer;
+enum { SEPARABLE_CONDITIONS };
+/* The weights are kept as logarithms too, since large exponents can take them out of range. */
+enum { PRODUCT_EXPONENTS, PRODUCT_LOG_WEIGHTS };
+
+/* The logarithm of an empty sum: its exponential is 0, and it is still finite. */
+static const double log_of_nothing = -1e300;
+
+/* Adds a term to a row's sum for a target, both as logarithms. The scratch has the term's gradient.
+ */
+void add_in_logarithms(const tile_sums *row, size_t target, double term);
 
 /* Units that are products of inputs. */
 extern const layer_kind polynomial_layer;

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/matrix.h"
 #include "table/schema.h"
+#include "table/summary.h"
 
 const char *const *surf_scale_names(void) {
     static const char *const names[] = {"auto", "standard", "common", "none", NULL};
@@ -111,6 +112,40 @@ surf_status model_copy(const surf_model *model, surf_model **copy, surf_error *e
     **copy = *model;
     (*copy)->memory = memory;
     return hand_over(copy, copy_parts(*copy, &model->info.schema, error));
+}
+
+surf_report blank_report(size_t rows, surf_scale scale) {
+    return (surf_report){
+        rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale, SURF_REFINE_NONE, SURF_METHOD_DENSE};
+}
+
+surf_status model_of_layer(const layer *units, const surf_schema *schema, surf_matrix x,
+                           surf_matrix y, surf_model **model, surf_error *error) {
+    const size_t inputs = x.columns;
+    const size_t targets = units->weights.rows;
+    arena scratch = {0};
+    const surf_output transform = new_matrix(&scratch, 2, inputs);
+    surf_summary *summaries = NEW(&scratch, surf_summary, inputs + targets);
+    surf_status status = scratch.failed ? out_of_memory(error) : summary_add(summaries, x, error);
+    if (status == SURF_OK)
+        status = summary_add(summaries + inputs, y, error);
+    for (size_t d = 0; status == SURF_OK && d < inputs; ++d)
+        output_row(transform, 1)[d] = 1;
+    *model = NULL;
+    if (status == SURF_OK)
+        status = model_copy(&(surf_model){.info = {.inputs = inputs,
+                                                   .targets = targets,
+                                                   .schema = *schema,
+                                                   .offset = transform.values,
+                                                   .factor = output_row(transform, 1),
+                                                   .layers = 1,
+                                                   .summaries = summaries,
+                                                   .sharpness = has_classes(schema),
+                                                   .report = blank_report(x.rows, SURF_SCALE_NONE)},
+                                          .layers = {*units}},
+                            model, error);
+    arena_release(&scratch);
+    return status;
 }
 
 size_t model_penalized_width(const surf_model *model) {

@@ -51,6 +51,13 @@ bool prepare_uncertainty(surf_model *model, uncertainty *spread, arena *memory);
 surf_status measure_doubt(const uncertainty *spread, surf_matrix x, surf_output doubts,
                           surf_error *error);
 
+/* A model of one layer on inputs that are not transformed, with the summaries of these rows if
+ * there are any. The caller frees it. */
+surf_status model_of_layer(const layer *units, const surf_schema *schema, surf_matrix x,
+                           surf_matrix y, surf_model **model, surf_error *error);
+
+surf_report blank_report(size_t rows, surf_scale scale);
+
 /* A deep copy, without the uncertainty. */
 surf_status model_copy(const surf_model *model, surf_model **copy, surf_error *error);
 
@@ -64,8 +71,8 @@ size_t model_penalized_width(const surf_model *model);
 /* An order of the rows that keeps neighbours together, for a model of few inputs. */
 const size_t *order_by_place(const surf_model *model, surf_matrix x, arena *memory);
 
-/* Turns sums into probabilities, in place. */
-void apply_softmax(double sharpness, double *sums, size_t count);
+/* Turns sums into probabilities, in place. Returns the logarithm of what they were divided by. */
+double apply_softmax(double sharpness, double *sums, size_t count);
 
 static inline size_t z_columns(const surf_model *model) {
     return model->info.inputs + model->info.warps.inputs.rows;

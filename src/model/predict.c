@@ -6,7 +6,7 @@
 
 enum { TASK_ROWS = 256, STACK_DOUBLES = 6144, LEAST_ORDERED_ROWS = 8192, AHEAD = 4 };
 
-void apply_softmax(double sharpness, double *sums, size_t count) {
+double apply_softmax(double sharpness, double *sums, size_t count) {
     double largest = sums[0];
     for (size_t j = 1; j < count; ++j)
         largest = fmax(largest, sums[j]);
@@ -15,6 +15,7 @@ void apply_softmax(double sharpness, double *sums, size_t count) {
         total += sums[j] = exp(sharpness * (sums[j] - largest));
     for (size_t j = 0; j < count; ++j)
         sums[j] /= total;
+    return sharpness * largest + log(total);
 }
 
 /* From gradients of the sums, to those of the probabilities y. */
@@ -45,7 +46,7 @@ static void predict_tile(const surf_model *model, surf_matrix x, surf_output y,
     for (size_t i = 0; i < model->info.layers; ++i)
         model->layers[i].kind->predict(&model->layers[i], &tile);
     for (size_t i = 0; i < y.rows; ++i) {
-        if (!all_finite(matrix_row(tile.z, i), x.columns) ||
+        if (!(model->layers->kind->skips_inputs || all_finite(matrix_row(tile.z, i), x.columns)) ||
             !all_finite(output_row(y, i), y.columns)) {
             fill_row(y, i, NAN);
             fill_row(gradients, i, NAN);

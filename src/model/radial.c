@@ -5,8 +5,8 @@
 #include "model/kernel.h"
 #include "model/model.h"
 
-static const char *const network_names[] = {"plain", "normalized", "local-linear",
-                                            "normalized-local-linear", NULL};
+static const char *const network_names[] = {
+    "plain", "normalized", "local-linear", "normalized-local-linear", "sigmoid", "mixed", NULL};
 
 const char *const *surf_network_names(void) {
     return network_names;
@@ -199,9 +199,10 @@ static void describe(const layer *self, surf_layer *description) {
 
 #define RADIAL_LAYER(network_name)                                                                 \
     {                                                                                              \
-        network_name, {{"kernel", kernel_names}, {"distance", distance_names}},                    \
-            {"shape", "narrowing", "scales", "mixing"}, true, false, prepare, features,            \
-            radial_predict, describe                                                               \
+        .name = (network_name),                                                                    \
+        .choices = {{"kernel", kernel_names}, {"distance", distance_names}},                       \
+        .parameter_names = {"shape", "narrowing", "scales", "mixing"}, .penalized = true,          \
+        .prepare = prepare, .features = features, .predict = radial_predict, .describe = describe  \
     }
 
 const layer_kind radial_layers[] = {RADIAL_LAYER("plain"), RADIAL_LAYER("normalized"),

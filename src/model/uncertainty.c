@@ -18,7 +18,7 @@ surf_model *model_on_centers(const surf_model *model, surf_matrix centers, size_
     other->info.layers = 0;
     for (size_t i = 0; i < model->info.layers; ++i) {
         layer units = model->layers[i];
-        if (!units.kind->penalized)
+        if (!is_radial(&units))
             continue;
         units.kind = &radial_layers[SURF_NETWORK_PLAIN];
         units.weights = units.parameters[RADIAL_NARROWING] = (surf_output){0};
@@ -89,7 +89,7 @@ surf_status surf_model_uncertainty(const surf_model *model, surf_matrix x, surf_
 
 size_t surf_model_count_far(const surf_model *model, surf_matrix x) {
     size_t count = 0;
-    for (size_t i = 0; i < x.rows; ++i) {
+    for (size_t i = 0; i < x.rows && model->info.report.rows > 0; ++i) {
         bool far = false;
         for (size_t d = 0; d < lesser(x.columns, model->info.inputs); ++d) {
             const surf_summary *range = &model->info.summaries[d];

@@ -6,7 +6,14 @@
 #include "rbf/folds.h"
 #include "rbf/solve.h"
 
-enum { MOST_ROWS = 20000, HELD_SHARE = 6, PATIENCE = 60, DESCENT_TILE_ROWS = 64 };
+enum {
+    MOST_ROWS = 20000,
+    HELD_SHARE = 6,
+    PATIENCE = 60,
+    RIDGE_STEPS = 4,
+    TRIAL_EVALUATIONS = 30,
+    DESCENT_TILE_ROWS = 64
+};
 
 static const size_t most_evaluations[] = {
     [SURF_EFFORT_QUICK] = 150, [SURF_EFFORT_NORMAL] = 600, [SURF_EFFORT_THOROUGH] = 1500};
@@ -90,6 +97,8 @@ static surf_status evaluate(void *context, const double *point, double *value, d
     for (size_t i = 0; i < state->how->dimensions; ++i)
         gradient[i] =
             (state->how->finish != NULL ? gradient : state->sum.values)[i] * half_rows / squares;
+    *value += state->how->decay / 2 * sum_of_squares(point, state->how->decaying);
+    simd()->add_multiple(gradient, state->how->decay, point, state->how->decaying);
     return SURF_OK;
 }
 
@@ -116,14 +125,42 @@ static bool validate(void *context) {
     return true;
 }
 
-static surf_status run_descent(descent *state, double *point) {
-    begin_step(state->job->watch, "training the units", 0);
+/* With few rows to a number, the ridge must hold the weights back as decay does the units. */
+static surf_status raise_ridge(descent *state, const double *point) {
+    for (size_t step = 0; step < RIDGE_STEPS; ++step) {
+        const double before = state->least_error;
+        state->plan.penalty *= 10;
+        TRY(solve_at(state, point));
+        validate(state);
+        if (!(state->least_error < before)) {
+            state->plan.penalty /= 10;
+            break;
+        }
+    }
+    return SURF_OK;
+}
+
+static surf_status run_descent(descent *state, double *points) {
+    const training *job = state->job;
+    const unit_training *how = state->how;
+    begin_step(job->watch, "training the units", 0);
+    objective goal = {evaluate, state, how->dimensions, TRIAL_EVALUATIONS, 0.05, NULL};
+    double *point = points;
+    double least = INFINITY;
+    for (size_t start = 0; how->starts > 1 && start < how->starts; ++start) {
+        double value;
+        TRY(minimize(&goal, points + start * how->dimensions, &value, job->error));
+        point = value < least ? points + start * how->dimensions : point;
+        least = fmin(value, least);
+    }
     TRY(solve_at(state, point));
     validate(state);
-    const objective goal = {
-        evaluate, state,   state->how->dimensions, most_evaluations[state->job->options.effort],
-        0.05,     validate};
-    return minimize(&goal, point, NULL, state->job->error);
+    if (how->decay > 0 && isnan(job->options.ridge) &&
+        4 * how->dimensions > source_rows(&state->rows.train))
+        TRY(raise_ridge(state, point));
+    goal.most_evaluations = most_evaluations[job->options.effort];
+    goal.accept = validate;
+    return minimize(&goal, point, NULL, job->error);
 }
 
 surf_status descend(training *job, const row_source *rows, const unit_training *how, double *point,
@@ -142,9 +179,11 @@ surf_status descend(training *job, const row_source *rows, const unit_training *
     if (isnan(job->options.ridge))
         plan->penalty =
             fmax(plan->penalty, least_ridge * (double)source_rows(rows) * job->mean_weight);
-    state.plan.penalty =
-        plan->penalty * (double)source_rows(&state.rows.train) / (double)source_rows(rows);
+    const double share = (double)source_rows(&state.rows.train) / (double)source_rows(rows);
+    state.plan.penalty = plan->penalty * share;
     const surf_status status = run_descent(&state, point);
+    if (isnan(job->options.ridge))
+        plan->penalty = state.plan.penalty / share;
     surf_model_free(state.model);
     how->place(job, state.best_point, &job->memory, plan);
     plan->refined = SURF_REFINE_ALL;

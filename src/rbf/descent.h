@@ -21,6 +21,10 @@ typedef struct unit_training {
 
     /* Turns the sum into the gradient by the point; NULL if it is that already. */
     void (*finish)(const surf_model *model, double *sum, double *gradient);
+    /* The first numbers of the point each cost decay / 2 times their square, in nats. */
+    size_t decaying;
+    double decay;
+    size_t starts; /* so many points follow each other, and the best after a few steps goes on */
 } unit_training;
 
 /* Moves the design's units from those at `point`, and gives it the held-out predictions. */
@@ -29,5 +33,8 @@ surf_status descend(training *job, const row_source *rows, const unit_training *
 
 /* Trains the centers, widths and metric of a design with one plain, Euclidean layer. */
 surf_status train_radial_units(training *job, const row_source *rows, design *plan);
+
+/* Gives a design trained sigmoid or mixed units. */
+surf_status train_sigmoid_units(training *job, const row_source *rows, design *plan);
 
 #endif

@@ -16,6 +16,7 @@ enum {
     LEAST_CENTERS = 1024,
     CENTER_STEP = 64,
     MOST_TRAINED_UNITS = 256,
+    MOST_SIGMOIDS = 64,
     ROWS_A_TRAINED_NUMBER = 4
 };
 
@@ -27,6 +28,8 @@ static const double operations[] = {
 static const double memory_epsilon = 1e5;
 
 static bool learns_metric(const surf_rbf_options *options) {
+    if (options->network >= SURF_NETWORK_SIGMOID)
+        return false;
     if (options->refine != SURF_REFINE_AUTO)
         return options->refine != SURF_REFINE_NONE;
     return isnan(options->epsilon) && isnan(options->smoothing) &&
@@ -103,12 +106,15 @@ static surf_status follow_process(training *job, const row_source *rows, const f
 
 static surf_status tune_and_train(training *job, const row_source *rows, design *plan) {
     surf_rbf_options *options = &job->options;
-    if (options->refine != SURF_REFINE_ALL)
+    const bool has_sigmoids = options->network >= SURF_NETWORK_SIGMOID;
+    if (options->refine != SURF_REFINE_ALL && !has_sigmoids)
         return tune_design(job, rows, plan);
     if (options->centers == 0 && options->given_centers.rows == 0)
         options->centers = lesser(
-            MOST_TRAINED_UNITS,
+            has_sigmoids ? MOST_SIGMOIDS : MOST_TRAINED_UNITS,
             blocks_of(source_rows(rows), ROWS_A_TRAINED_NUMBER * (job->base.info.inputs + 2)));
+    if (has_sigmoids)
+        return train_sigmoid_units(job, rows, plan);
     TRY(tune_design(job, rows, plan));
     return train_radial_units(job, rows, plan);
 }

@@ -113,7 +113,7 @@ surf_status calibrate_uncertainty(const training *job, const double *errors, are
                                   surf_model *model) {
     const surf_report *report = &model->info.report;
     uncertainty *spread = &model->spread;
-    if (!model->layers->kind->penalized ||
+    if (!is_radial(model->layers) ||
         !traits_of((surf_kernel)model->layers[0].choices[RADIAL_KERNEL]).decays || report->rows < 2)
         return SURF_OK;
     row_block rows;

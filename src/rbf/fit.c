@@ -48,9 +48,7 @@ static surf_status check_room(training *job, size_t rows) {
             (double)rows * (double)(PATCH_BYTES_A_COLUMN * (all.x.columns + all.y.columns + 1)),
             options->memory, "fit fewer rows or a number of --centers", job->error);
     const size_t centers = greater(lesser(options->centers, rows), options->given_centers.rows);
-    const double weights =
-        (double)centers *
-        (double)(options->network >= SURF_NETWORK_LOCAL_LINEAR ? 1 + all.x.columns : 1);
+    const double weights = (double)centers * (double)weights_a_center(options, all.x.columns);
     const double matrices = exact ? 1 : isnan(options->ridge) ? 6 : 1.5;
     TRY(check_memory(matrices * weights * weights * sizeof(double), options->memory,
                      is_spatial ? "use --method patches" : "use fewer --centers", job->error));

@@ -112,8 +112,9 @@ surf_status train_radial_units(training *job, const row_source *rows, design *pl
     const size_t count = plan->centers.rows;
     const size_t inputs = job->base.info.inputs;
     const size_t size = point_size(count, inputs);
-    const unit_training how = {size,  size + count, 2 * (round_up(count, PANEL) + inputs),
-                               place, add_rows,     finish};
+    const unit_training how = {
+        size, size + count, 2 * (round_up(count, PANEL) + inputs), place, add_rows, finish, 0, 0,
+        1};
     double *point = NEW(&job->memory, double, size);
     if (point == NULL)
         return out_of_memory(job->error);

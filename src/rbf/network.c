@@ -33,7 +33,7 @@ static layer *add_layer(surf_model *model, const layer_kind *kind) {
 
 static surf_status check_width(const training *job, const design *plan, size_t terms) {
     const surf_model_info *info = &job->base.info;
-    const size_t each = job->options.network >= SURF_NETWORK_LOCAL_LINEAR ? 1 + info->inputs : 1;
+    const size_t each = weights_a_center(&job->options, info->inputs);
     const size_t width = times(plan->centers.rows, each) + terms;
     if (width + info->targets > LINALG_LARGEST_ORDER)
         return FAIL(
@@ -71,6 +71,8 @@ surf_status build_network(const training *job, const design *plan, surf_matrix t
         units->parameters[RADIAL_SCALES] = new_copy(&scratch, part->scales);
         units->parameters[RADIAL_MIXING] = new_copy(&scratch, part->mixing);
     }
+    if (plan->sigmoids.kind != NULL)
+        *add_layer(&draft, NULL) = plan->sigmoids;
     if (terms.rows > 0)
         add_layer(&draft, &polynomial_layer)->parameters[POLYNOMIAL_TERMS] =
             new_copy(&scratch, terms);

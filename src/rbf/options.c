@@ -45,7 +45,7 @@ static surf_status check_method(const surf_rbf_options *options, surf_error *err
         return FAIL(error, SURF_BAD_ARGUMENT,
                     "--method patches learns no distance; leave out --refine.");
     const bool plain = options->network == SURF_NETWORK_PLAIN && !options->local_widths;
-    if (options->network > SURF_NETWORK_NORMALIZED_LOCAL_LINEAR)
+    if (options->network > SURF_NETWORK_MIXED)
         return FAIL(error, SURF_BAD_ARGUMENT, "--network is not one of the networks.");
     if ((options->network == SURF_NETWORK_NORMALIZED ||
          options->network == SURF_NETWORK_NORMALIZED_LOCAL_LINEAR) &&
@@ -85,12 +85,33 @@ static surf_status check_learning(const surf_rbf_options *options, surf_error *e
         return FAIL(error, SURF_BAD_ARGUMENT,
                     "--smooth rules out the cusps of --distance manhattan, matern12 and linear.");
     if (options->refine == SURF_REFINE_ALL &&
-        (manhattan || options->network != SURF_NETWORK_PLAIN ||
+        (manhattan ||
+         (options->network != SURF_NETWORK_PLAIN && options->network < SURF_NETWORK_SIGMOID) ||
          options->centers == SURF_CENTERS_ALL || !isnan(options->smoothing) ||
          !isnan(options->goal) || options->method != SURF_METHOD_AUTO))
         return FAIL(error, SURF_BAD_ARGUMENT,
                     "--refine all moves a fixed number of plain, Euclidean units; use --refine "
                     "metric with these options.");
+    return SURF_OK;
+}
+
+static surf_status check_sigmoids(const surf_rbf_options *options, surf_error *error) {
+    const bool has_sigmoids = options->network >= SURF_NETWORK_SIGMOID;
+    if (options->activation > (has_sigmoids ? SURF_ACTIVATION_RAMP : SURF_ACTIVATION_AUTO))
+        return FAIL(
+            error, SURF_BAD_ARGUMENT,
+            "--activation is logistic, tanh or ramp, and needs --network sigmoid or mixed.");
+    if (has_sigmoids &&
+        (options->kernel != SURF_KERNEL_AUTO || !isnan(options->epsilon) || options->local_widths ||
+         options->distance == SURF_DISTANCE_MANHATTAN || options->refine == SURF_REFINE_NONE ||
+         options->refine == SURF_REFINE_METRIC))
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "Sigmoid and mixed units are always trained; leave out --kernel, --epsilon, "
+                    "--widths, --distance and --refine.");
+    if (options->smooth &&
+        (options->network == SURF_NETWORK_MIXED || options->activation == SURF_ACTIVATION_RAMP))
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "--smooth rules out the corners of mixed units and of the ramp.");
     return SURF_OK;
 }
 
@@ -101,6 +122,7 @@ surf_status surf_rbf_check(const surf_rbf_options *options, surf_error *error) {
     TRY(check_centers(&all, error));
     TRY(check_method(&all, error));
     TRY(check_learning(&all, error));
+    TRY(check_sigmoids(&all, error));
     if (all.ridge < 0 || isinf(all.ridge))
         return FAIL(error, SURF_BAD_ARGUMENT, "--ridge must be 0 or a positive number, not %g.",
                     all.ridge);

@@ -29,11 +29,6 @@ static double input_factor(surf_scale scale, surf_summary column, double common)
     return !varies(column) ? 0 : 1 / (scale == SURF_SCALE_COMMON ? common : column.deviation);
 }
 
-surf_report blank_report(size_t rows, surf_scale scale) {
-    return (surf_report){
-        rows, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, scale, SURF_REFINE_NONE, SURF_METHOD_DENSE};
-}
-
 surf_status choose_scaling(training *job) {
     surf_model_info *info = &job->base.info;
     info->inputs = job->rows->all.x.columns;

@@ -23,6 +23,13 @@ typedef struct training {
     surf_error *error;
 } training;
 
+static inline size_t weights_a_center(const surf_rbf_options *options, size_t inputs) {
+    return options->network == SURF_NETWORK_LOCAL_LINEAR ||
+                   options->network == SURF_NETWORK_NORMALIZED_LOCAL_LINEAR
+               ? 1 + inputs
+               : 1;
+}
+
 /* Each use of random numbers has a seed of its own. */
 typedef enum random_use {
     RANDOM_CLUSTER_ROWS,
@@ -32,7 +39,8 @@ typedef enum random_use {
     RANDOM_PRECONDITIONER_ROWS,
     RANDOM_VALIDATION_ROWS,
     RANDOM_FOLDS,
-    RANDOM_METRIC_ROWS
+    RANDOM_METRIC_ROWS,
+    RANDOM_SLOPES
 } random_use;
 
 uint64_t seed_for(const training *job, random_use use);
@@ -40,8 +48,6 @@ uint64_t seed_for(const training *job, random_use use);
 /* The rows, or a sample of `count` of them, in memory. */
 surf_status sample_rows(const training *job, const row_source *rows, size_t count, random_use use,
                         arena *memory, row_block *sample);
-
-surf_report blank_report(size_t rows, surf_scale scale);
 
 /* Summarizes the rows, and sets the input and target transforms. */
 surf_status choose_scaling(training *job);
@@ -72,6 +78,7 @@ typedef struct design {
     bool patched; /* and the rows are solved in patches */
     surf_matrix centers; /* otherwise these, in the units of the data; may be empty */
     layer_design layers[MOST_RADIAL_LAYERS]; /* ended by one with no kernel */
+    layer sigmoids;                          /* in place of those, if it has a kind */
     surf_warps warps;
     surf_matrix narrowing;
     int degree;

@@ -146,10 +146,6 @@ static surf_status search_size(tuning *search, surf_matrix centers) {
     return SURF_OK;
 }
 
-static size_t weights_a_center(const training *job) {
-    return job->options.network >= SURF_NETWORK_LOCAL_LINEAR ? 1 + job->base.info.inputs : 1;
-}
-
 static surf_status grow(tuning *search) {
     training *job = search->job;
     const size_t most =
@@ -157,8 +153,9 @@ static surf_status grow(tuning *search) {
     for (size_t count = FIRST_CENTERS; count <= most; count *= CENTER_GROWTH) {
         const tuning before = *search;
         surf_matrix centers;
-        TRY(place_centers(job, blocks_of(count, weights_a_center(job)), true, &job->memory,
-                          &centers));
+        TRY(place_centers(job,
+                          blocks_of(count, weights_a_center(&job->options, job->base.info.inputs)),
+                          true, &job->memory, &centers));
         if (centers.rows == before.candidates[0].plan.centers.rows)
             break;
         TRY(search_size(search, centers));

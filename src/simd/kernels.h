@@ -80,6 +80,13 @@ typedef void add_offsets_kernel(const double *point, packed_points packed, const
 typedef void add_slopes_kernel(const double *point, packed_points packed, surf_matrix slopes,
                                double *values);
 
+/* values[k] += the sum over d of slopes[d][k] point[d] */
+typedef void add_linear_kernel(const double *point, surf_matrix slopes, double *values);
+
+/* Replaces each value by its activation, and writes the derivative. */
+typedef void activate_kernel(surf_activation activation, double *values, double *slopes,
+                             size_t count);
+
 /* sums[i][j] += features[i] . weights[j] */
 typedef void add_products_kernel(surf_matrix features, surf_matrix weights, surf_output sums);
 
@@ -100,6 +107,8 @@ typedef struct kernel_table {
     add_offsets_kernel *add_signs;
     add_multiple_kernel *add_multiple;
     add_slopes_kernel *add_slopes;
+    add_linear_kernel *add_linear;
+    activate_kernel *activate;
     add_products_kernel *add_products;
     superellipse_kernel *superellipse;
 } kernel_table;

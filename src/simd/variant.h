@@ -16,6 +16,8 @@ add_offsets_kernel VARIANT(add_offsets);
 add_offsets_kernel VARIANT(add_signs);
 add_multiple_kernel VARIANT(add_multiple);
 add_slopes_kernel VARIANT(add_slopes);
+add_linear_kernel VARIANT(add_linear);
+activate_kernel VARIANT(activate);
 add_products_kernel VARIANT(add_products);
 superellipse_kernel VARIANT(superellipse);
 

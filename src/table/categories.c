@@ -36,8 +36,7 @@ const char *cell_label(const surf_table *table, size_t row, size_t column, label
                                  : number_label(cell_value(store, row, column), room);
 }
 
-/* Where the label stands, or would stand, in the ordered list. */
-static bool find_label(const char *const *labels, size_t count, const char *label, size_t *place) {
+bool find_label(const char *const *labels, size_t count, const char *label, size_t *place) {
     for (*place = 0; *place < count;) {
         const size_t middle = *place + (count - *place) / 2;
         const int order = compare_labels(label, labels[middle]);
@@ -107,7 +106,9 @@ surf_status list_categories(const surf_table *table, size_t column, size_t most,
 bool encode_label(const surf_variable *variable, const char *label, double *x) {
     size_t place = 0;
     const bool found =
-        label != NULL && find_label(variable->categories, variable->category_count, label, &place);
+        label != NULL &&
+        (find_label(variable->categories, variable->category_count, label, &place) ||
+         find_label(variable->categories, variable->category_count, OTHER_LABEL, &place));
     for (size_t i = 0; i < variable->category_count; ++i)
         x[i] = found ? (double)(i == place) : (double)NAN;
     return found;

@@ -17,6 +17,12 @@ const char *number_label(double value, label_room *room);
 /* The order of a list of categories. */
 int compare_labels(const char *first, const char *second);
 
+/* A category that takes in every label that is not listed. */
+#define OTHER_LABEL "(other)"
+
+/* Where the label stands, or would stand, in the ordered list. */
+bool find_label(const char *const *labels, size_t count, const char *label, size_t *place);
+
 /* As it was written, if that was kept; NULL for a missing cell. */
 const char *cell_label(const surf_table *table, size_t row, size_t column, label_room *room);
 

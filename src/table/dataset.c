@@ -23,6 +23,7 @@ dataset *dataset_new(const surf_table *table, size_t room, surf_notes notes) {
                       .targets = targets,
                       .weight_column = SIZE_MAX,
                       .group_column = SIZE_MAX,
+                      .partner_column = SIZE_MAX,
                       .notes = notes};
     return data;
 }
@@ -88,6 +89,7 @@ static surf_status mark_missing(dataset *data, bool *dropped, size_t *kept, surf
         mark_column(data, data->targets[i], 0, dropped, &worst);
     mark_column(data, data->weight_column, 0, dropped, &worst);
     mark_column(data, data->group_column, 0, dropped, &worst);
+    mark_column(data, data->partner_column, 0, dropped, &worst);
     *kept -= warm_up + data->public.rows_dropped;
     size_t before;
     TRY(team_count(table->team, data->public.rows_dropped, &before, &data->public.rows_dropped,
@@ -218,7 +220,7 @@ static surf_status gather_extras(dataset *data, const bool *dropped, surf_error 
     if (data->weight_column != SIZE_MAX)
         TRY(surf_table_numbers(table, data->weight_column, &numbers, error));
     const bool wanted[] = {data->weight_column != SIZE_MAX, data->group_column != SIZE_MAX,
-                           rows < store->rows};
+                           rows < store->rows, data->partner_column != SIZE_MAX};
     void *arrays[COUNT_OF(wanted)] = {0};
     for (size_t i = 0; i < COUNT_OF(wanted); ++i)
         if (wanted[i])
@@ -226,6 +228,8 @@ static surf_status gather_extras(dataset *data, const bool *dropped, surf_error 
     double *weights = arrays[0];
     double *groups = arrays[1];
     size_t *lines = arrays[2];
+    double *partners = arrays[3];
+    data->public.partners = partners;
     data->public.weights = weights;
     data->public.groups = groups;
     if (table->team == NULL)
@@ -236,6 +240,8 @@ static surf_status gather_extras(dataset *data, const bool *dropped, surf_error 
             continue;
         if (lines != NULL)
             lines[kept] = line_of_row(store, row);
+        if (partners != NULL)
+            partners[kept] = group_number(store, row, data->partner_column);
         if (groups != NULL)
             groups[kept] = group_number(store, row, data->group_column);
         if (weights != NULL && (weights[kept] = cell_value(store, row, data->weight_column)) < 0)

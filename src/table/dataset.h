@@ -10,8 +10,8 @@ typedef struct dataset {
     cache disk; /* for arrays as long as the table, if that is on disk */
     surf_source source;
     const surf_table *table;
-    size_t *inputs, *targets;           /* the table's column for each variable */
-    size_t weight_column, group_column; /* SIZE_MAX for none */
+    size_t *inputs, *targets;                           /* the table's column for each variable */
+    size_t weight_column, group_column, partner_column; /* SIZE_MAX for none */
     surf_notes notes;
 } dataset;
 

@@ -25,8 +25,8 @@ static surf_status match_positions(dataset *data, surf_error *error) {
     const surf_schema *schema = &data->public.schema;
     const size_t columns = data->table->column_count;
     const bool as_trained = columns == schema->file_columns;
-    if (!as_trained &&
-        (columns != schema->input_count || schema->target_count > 0 || longest_lag(schema) > 0))
+    if (!as_trained && (columns != schema->input_count || schema->target_count > 0 ||
+                        longest_lag(schema) > 0 || schema->group != NULL))
         return FAIL(error, SURF_BAD_DATA,
                     "%s has %zu column%s, and with no names in %s they go by position; give the "
                     "%zu of the training file%s.",
@@ -37,13 +37,19 @@ static surf_status match_positions(dataset *data, surf_error *error) {
         data->inputs[i] = as_trained ? schema->inputs[i].position : i;
     for (size_t i = 0; i < schema->target_count; ++i)
         data->targets[i] = schema->targets[i].position;
+    data->group_column = schema->group != NULL ? schema->group->position : SIZE_MAX;
     return SURF_OK;
 }
 
 static surf_status match(dataset *data, surf_error *error) {
     const surf_schema *schema = &data->public.schema;
-    if (!schema->named || !data->table->has_header)
+    /* Typed rules may call columns by the names that a file with no header gets. */
+    const bool by_name =
+        schema->named &&
+        (data->table->has_header || table_find_name(data->table, schema->inputs->name) != SIZE_MAX);
+    if (!by_name)
         return match_positions(data, error);
+    TRY(match_names(data->table, schema->group, schema->group != NULL, &data->group_column, error));
     TRY(match_names(data->table, schema->inputs, schema->input_count, data->inputs, error));
     return match_names(data->table, schema->targets, schema->target_count, data->targets, error);
 }

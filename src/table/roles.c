@@ -7,10 +7,10 @@
 
 enum { FEW_CLASSES = 12 };
 
-typedef enum column_role { UNCLAIMED, TARGET, INPUT, IGNORED, WEIGHT, GROUP } column_role;
+typedef enum column_role { UNCLAIMED, TARGET, INPUT, IGNORED, WEIGHT, GROUP, PARTNER } column_role;
 
-static const char *const option_of_role[] = {"",         "--target",  "--inputs",
-                                             "--ignore", "--weights", "--group"};
+static const char *const option_of_role[] = {"",          "--target", "--inputs",     "--ignore",
+                                             "--weights", "--group",  "--destination"};
 
 static surf_status claim(const surf_table *table, const char *list, column_role role,
                          column_role *roles, size_t *columns, size_t *count, surf_error *error) {
@@ -167,7 +167,7 @@ static surf_status check_classes(const choice *columns, const surf_dataset_optio
     const table_column *first = &data->table->columns[data->targets[0]];
     surf_column values = {0};
     if (schema->target_count == 1 && !has_classes(schema) && options->lag_count == 0 &&
-        first->counts[CELL_WHOLE] == first->found.count)
+        options->partner == NULL && first->counts[CELL_WHOLE] == first->found.count)
         TRY(list_categories(data->table, data->targets[0],
                             lesser(FEW_CLASSES, first->found.count / 4), &data->memory, &values,
                             columns->error));
@@ -219,11 +219,12 @@ static surf_status choose_columns(dataset *data, const surf_dataset_options *opt
     TRY(claim(table, options->ignore, IGNORED, columns.roles, data->inputs, &count, error));
     TRY(claim_one(&columns, options->weights, WEIGHT, &data->weight_column));
     TRY(claim_one(&columns, options->group, GROUP, &data->group_column));
+    TRY(claim_one(&columns, options->partner, PARTNER, &data->partner_column));
     TRY(claim(table, options->target, TARGET, columns.roles, data->targets, &schema->target_count,
               error));
     TRY(claim(table, options->inputs, INPUT, columns.roles, data->inputs, &schema->input_count,
               error));
-    if (options->target == NULL)
+    if (options->target == NULL && !options->no_target)
         TRY(default_target(&columns));
     if (options->inputs == NULL && options->lag_count == 0)
         default_inputs(&columns);
@@ -233,12 +234,12 @@ static surf_status choose_columns(dataset *data, const surf_dataset_options *opt
     TRY(describe_all(&columns, data->inputs, schema->input_count, &schema->inputs));
     TRY(describe_all(&columns, data->targets, schema->target_count, &schema->targets));
     TRY(add_lags(data, options, error));
-    if (schema->input_count == 0 || schema->target_count == 0)
+    if (schema->input_count == 0 || (schema->target_count == 0 && !options->no_target))
         return FAIL(error, SURF_BAD_DATA,
                     "%s, read as %zu column%s, leaves none to be %s; see --check, --inputs and "
                     "--delimiter.",
                     table->file_name, table->column_count, plural(table->column_count),
-                    schema->target_count == 0 ? "a target" : "an input");
+                    schema->target_count == 0 && !options->no_target ? "a target" : "an input");
     schema->file_columns = table->column_count;
     schema->named = table->has_header;
     return check_classes(&columns, options);

@@ -81,13 +81,15 @@ surf_status schema_copy(surf_schema *copy, const surf_schema *source, size_t inp
     } else if (encoded_width(source->inputs, source->input_count) != inputs ||
                encoded_width(source->targets, source->target_count) != targets ||
                !are_valid(source->inputs, source->input_count, source->file_columns) ||
-               !are_valid(source->targets, source->target_count, source->file_columns)) {
+               !are_valid(source->targets, source->target_count, source->file_columns) ||
+               !are_valid(source->group, source->group != NULL, source->file_columns)) {
         return FAIL(error, SURF_BAD_ARGUMENT,
                     "The schema must describe each column of x and y, in UTF-8.");
     } else {
         *copy = *source;
         copy->inputs = copy_variables(source->inputs, source->input_count, memory);
         copy->targets = copy_variables(source->targets, source->target_count, memory);
+        copy->group = source->group != NULL ? copy_variables(source->group, 1, memory) : NULL;
     }
     return memory->failed ? out_of_memory(error) : SURF_OK;
 }
@@ -125,8 +127,13 @@ void exchange_schema(archive *store, surf_schema *schema, arena *memory) {
     exchange_count(store, "file_columns", &schema->file_columns);
     exchange_variables(store, "input", "inputs", &schema->inputs, &schema->input_count, memory);
     exchange_variables(store, "target", "targets", &schema->targets, &schema->target_count, memory);
+    size_t groups = schema->group != NULL;
+    exchange_variables(store, "group", "groups", &schema->group, &groups, memory);
     if (memory->failed)
         return;
+    if (groups > 1 || !are_valid(schema->group, groups, schema->file_columns))
+        archive_reject(store, "groups");
+    schema->group = groups > 0 ? schema->group : NULL;
     if (schema->input_count == 0 ||
         !are_valid(schema->inputs, schema->input_count, schema->file_columns))
         archive_reject(store, "inputs");

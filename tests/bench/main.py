@@ -6,7 +6,7 @@ import sys
 from harness import WORK, call
 from threadpoolctl import threadpool_info
 
-GROUPS = ("networks", "family", "scale", "tables", "shapes", "clouds", "accuracy")
+GROUPS = ("networks", "family", "scale", "tables", "shapes", "clouds", "relatives", "accuracy")
 
 
 def main():

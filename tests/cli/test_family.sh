@@ -40,6 +40,7 @@ rbf-fit "$data" --network normalized-local-linear --widths local --centers 8 --w
 [[ $(rbf-predict local.surf "$data" --uncertainty | sed 1!d) == distance_predicted,distance_sd ]]
 
 refused 2 "changes sign" rbf-fit "$data" --network normalized --kernel cubic
+refused 2 "always trained" rbf-fit "$data" --network sigmoid --kernel cubic
 refused 2 "--lags must" rbf-fit wave.csv --lags 0
 refused 2 "--interpolate is" rbf-fit "$data" --interpolate --smoothing 1
 refused 2 "--forecast needs" rbf-predict plane.surf --forecast 2

@@ -40,7 +40,7 @@ TEST(probabilities_are_calibrated) {
     const surf_variable target = {
         "class", 2, SURF_COLUMN_CATEGORY, 2, (const char *[]){"no", "yes"}, 0};
     surf_rbf_options options = surf_rbf_defaults();
-    options.schema = &(surf_schema){inputs, &target, 2, 1, 3, true};
+    options.schema = &(surf_schema){inputs, &target, 2, 1, 3, true, NULL};
     surf_model *model = fit(data, &options);
     const samples fresh = smooth_samples(500, 2, 1, 0);
     for (size_t i = 0; i < fresh.x.rows; ++i)

@@ -80,9 +80,12 @@ void answer_block(answers *table, surf_matrix x) {
     table->predicted.rows = table->deviations.rows = table->gradients.rows = x.rows;
     if (table->deviations.columns > 0)
         check(surf_model_uncertainty(model, x, table->deviations, &failure));
-    check(table->gradients.columns > 0
-              ? surf_model_gradient(model, x, table->predicted, table->gradients, &failure)
-              : surf_model_predict(model, x, table->predicted, &failure));
+    if (table->known != NULL)
+        memcpy(table->predicted.values, table->known + table->rows, x.rows * sizeof(double));
+    else
+        check(table->gradients.columns > 0
+                  ? surf_model_gradient(model, x, table->predicted, table->gradients, &failure)
+                  : surf_model_predict(model, x, table->predicted, &failure));
     const surf_variable *target = surf_model_describe(model)->schema.targets;
     for (size_t row = 0; row < x.rows; ++row) {
         const double *y = table->predicted.values + row * table->predicted.stride;

@@ -14,6 +14,7 @@ typedef struct answers {
     surf_csv_column *columns;
     size_t count, block_rows;
     surf_output predicted, deviations, gradients;
+    const double *known; /* all the predictions, if they have been made already */
     const char **labels;
     const surf_table *data;
     size_t kept_count;

@@ -130,6 +130,12 @@ void check_output(const char *output, const char *const *inputs, size_t input_co
             stop(EXIT_WRONG_CALL, "The output %s is also an input; give it another name.", output);
 }
 
+void check_model_output(const char *output, bool json) {
+    if (json && is_standard_stream(output))
+        stop(EXIT_WRONG_CALL,
+             "--json cannot share standard output with the model; give -o a file.");
+}
+
 int finish(void) {
     clear_progress();
     if (fflush(stdout) != 0 || ferror(stdout))

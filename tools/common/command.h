@@ -97,6 +97,9 @@ bool is_standard_stream(const char *path);
  * Any of the paths may be NULL. */
 void check_output(const char *output, const char *const *inputs, size_t input_count);
 
+/* Stops if more than one of these would have standard output. The path may be NULL. */
+void check_model_output(const char *output, bool json);
+
 /* The exit status of a command that has done its work: 1 if standard output was lost. */
 int finish(void);
 

@@ -52,11 +52,8 @@ static void settle_lags(const char *text, surf_dataset_options *columns) {
 }
 
 surf_table_options training_options(const fit_request *job) {
-    surf_table_options options = options_for(MAIN_TABLE);
+    surf_table_options options = options_for_training(&job->columns);
     options.team = job->check || job->plot != NULL ? NULL : job->fit.team;
-    options.keep_empty_rows = job->columns.lag_count > 0;
-    options.verbatim = job->columns.classify ? job->columns.target : NULL;
-    options.verbatim_last = job->columns.classify && job->columns.target == NULL;
     return options;
 }
 
@@ -72,6 +69,7 @@ fit_request parse_fit_request(const char *name, int argc, char **argv) {
     static const char *const effort_names[] = {"normal", "quick", "thorough", NULL};
     size_t method = SURF_METHOD_AUTO;
     static const char *const method_names[] = {"auto", "dense", "patches", NULL};
+    size_t activation = SURF_ACTIVATION_AUTO;
     size_t widths = 0;
     static const char *const width_names[] = {"shared", "local", NULL};
     bool interpolate = false;
@@ -80,10 +78,7 @@ fit_request parse_fit_request(const char *name, int argc, char **argv) {
     /* clang-format off */
     const command_option options[] = {
         {"o,output", "MODEL", OPTION_TEXT, &job.output, "save the model here", NULL},
-        {"target", "COLS", OPTION_TEXT, &job.columns.target, "what to predict (the last column)", NULL},
-        {"inputs", "COLS", OPTION_TEXT, &job.columns.inputs, "what to predict it from (all the others)", NULL},
-        {"ignore", "COLS", OPTION_TEXT, &job.columns.ignore, "leave these columns out", NULL},
-        {"categorical", "COLS", OPTION_TEXT, &job.columns.categorical, "one-hot encode these too", NULL},
+        COLUMN_OPTIONS(job.columns),
         {"classify", NULL, OPTION_FLAG, &job.columns.classify, "the target's numbers are classes; text always is", NULL},
         {"interpolate", NULL, OPTION_FLAG, &interpolate, "pass through every row", NULL},
         {"check", NULL, OPTION_FLAG, &job.check, "report how the file is read, and fit nothing", NULL},
@@ -101,6 +96,7 @@ fit_request parse_fit_request(const char *name, int argc, char **argv) {
         {"centers", "K|all|FILE", OPTION_TEXT, &job.centers, "K by k-means, one at each row, or the rows of a file", NULL},
         {"goal", "RMSE", OPTION_NUMBER, &job.fit.goal, "add units until the error is this", NULL},
         {"network", "NAME", OPTION_CHOICE, &network, "the kind of unit", surf_network_names()},
+        {"activation", "NAME", OPTION_CHOICE, &activation, "of sigmoid and mixed units", surf_activation_names()},
         {"widths", "HOW", OPTION_CHOICE, &widths, "one for all units, or each from its neighbours", width_names},
         {"kernel", "NAME", OPTION_CHOICE, &kernel, "the radial function", surf_kernel_names()},
         {"distance", "NAME", OPTION_CHOICE, &distance, "how to measure r", surf_distance_names()},
@@ -135,6 +131,7 @@ fit_request parse_fit_request(const char *name, int argc, char **argv) {
     job.fit.method = (surf_method)method;
     job.fit.memory = options_for(MAIN_TABLE).memory;
     job.fit.progress = command_progress;
+    job.fit.activation = (surf_activation)activation;
     job.fit.effort = (surf_effort)effort;
     job.fit.local_widths = widths == 1;
     if (interpolate && job.fit.smoothing > 0)

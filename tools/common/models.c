@@ -57,7 +57,8 @@ static void report_learned(report *entries, const surf_model *model) {
         texts[count++] = format_text("%s %s%s", surf_distance_names()[layer.distance],
                                      surf_kernel_names()[layer.kernel],
                                      layer.mixing.rows > 0 ? " of mixed inputs" : "");
-    report_texts(entries, "layers", texts, count);
+    if (count > 0)
+        report_texts(entries, "layers", texts, count);
     const surf_matrix warped = info->warps.inputs;
     for (size_t w = 0; w < warped.rows && w < info->inputs; ++w)
         texts[w] = label_of(variable_of(&info->schema, (size_t)warped.values[w]));
@@ -74,19 +75,29 @@ void report_importance(report *entries, const surf_model *model, surf_matrix x) 
         report_number(group, label_of(&schema->inputs[i]), round(shares[i] * 1e4) / 1e4);
 }
 
+static void report_kernel(report *entries, const surf_layer *layer) {
+    report_text(entries, "kernel", surf_kernel_names()[layer->kernel]);
+    report_number(entries, "epsilon", layer->epsilon);
+    if (layer->power != 0 && layer->kernel != SURF_KERNEL_WENDLAND)
+        report_number(entries, "power", layer->power);
+    report_text(entries, "distance", surf_distance_names()[layer->distance]);
+    if (layer->narrowing.rows > 0)
+        report_text(entries, "widths", "local");
+}
+
 static void report_layers(report *entries, const surf_model *model) {
     surf_layer layer;
     surf_model_layer(model, 0, &layer);
+    report_count(entries, "centers",
+                 layer.slopes.rows > 0 ? layer.slopes.columns
+                                       : surf_model_describe(model)->centers.rows);
     report_text(entries, "network", layer.kind);
     if (layer.members.rows > 0)
         report_count(entries, "patches", layer.members.rows);
-    report_text(entries, "kernel", surf_kernel_names()[layer.kernel]);
-    report_number(entries, "epsilon", layer.epsilon);
-    if (layer.power != 0 && layer.kernel != SURF_KERNEL_WENDLAND)
-        report_number(entries, "power", layer.power);
-    report_text(entries, "distance", surf_distance_names()[layer.distance]);
-    if (layer.narrowing.rows > 0)
-        report_text(entries, "widths", "local");
+    if (layer.slopes.rows > 0)
+        report_text(entries, "activation", surf_activation_names()[layer.activation]);
+    else
+        report_kernel(entries, &layer);
     report_learned(entries, model);
     surf_model_layer(model, surf_model_describe(model)->layers - 1, &layer);
     report_integer(entries, "degree", layer.terms.rows > 0 ? layer.degree : SURF_DEGREE_NONE);
@@ -119,6 +130,46 @@ static void report_errors(report *entries, const surf_model *model) {
     report_number(entries, "validation_rmse", fit->validation_rmse);
 }
 
+static void report_flows(report *entries, const surf_model *model) {
+    const surf_model_info *info = surf_model_describe(model);
+    const surf_summary flows = info->summaries[info->inputs];
+    surf_layer layer;
+    surf_model_layer(model, 0, &layer);
+    report_text(entries, "totals_by", info->schema.group->name);
+    report_count(entries, "units", layer.exponents.rows);
+    report_numbers(entries, "gammas", layer.weights.values, layer.weights.columns);
+    report_matrix(entries, "exponents", layer.exponents);
+    for (size_t k = 0; k < 2; ++k) {
+        const char *stem = k == 0 ? "train" : "validation";
+        const double rmse = k == 0 ? info->report.train_rmse : info->report.validation_rmse;
+        report_number(entries, format_text("%s_rmse", stem), rmse);
+        report_number(entries, format_text("%s_arv", stem), surf_flow_arv(rmse, flows));
+        report_number(entries, format_text("%s_srmse", stem), rmse / flows.mean);
+    }
+}
+
+char *rules_of(const surf_model *model) {
+    const size_t room = surf_rules_text(model, NULL, 0) + 1;
+    char *text = allocate(room, 1);
+    surf_rules_text(model, text, room);
+    return text;
+}
+
+/* The default is listed last, and is not counted. */
+static void report_rules(report *entries, const surf_model *model, bool in_full) {
+    char *text = rules_of(model);
+    const char **lines = allocate(strlen(text), sizeof *lines);
+    size_t count = 0;
+    for (const char *line; (line = strsep(&text, "\n")) != NULL;)
+        if (*line == 'I' || *line == 'E')
+            lines[count++] = line;
+    if (classifies(model) && surf_model_describe(model)->report.rows > 0)
+        report_errors(entries, model);
+    report_count(entries, "rule_count", count - (count > 0 && classifies(model)));
+    if (in_full)
+        report_texts(entries, "rules", lines, count);
+}
+
 void report_model(report *entries, const surf_model *model, bool in_full) {
     const surf_model_info *info = surf_model_describe(model);
     const surf_schema *schema = &info->schema;
@@ -131,7 +182,14 @@ void report_model(report *entries, const surf_model *model, bool in_full) {
         report_summaries(columns, schema->targets, schema->target_count,
                          info->summaries + info->inputs);
     }
-    report_count(entries, "centers", info->centers.rows);
+    if (schema->group != NULL) {
+        report_flows(entries, model);
+        return;
+    }
+    if (rules_of(model)[0] != '\0') {
+        report_rules(entries, model, in_full);
+        return;
+    }
     report_layers(entries, model);
     if (isnan(info->report.smoothing))
         report_number(entries, "ridge", info->report.ridge);
@@ -140,6 +198,13 @@ void report_model(report *entries, const surf_model *model, bool in_full) {
     report_text(entries, "method", surf_method_names()[info->report.method]);
     report_text(entries, "scale", surf_scale_names()[info->report.scale]);
     report_errors(entries, model);
+}
+
+static void report_misses(report *entries, surf_score score) {
+    report_number(entries, "rmse", score.rmse);
+    report_number(entries, "mae", score.mean_absolute_error);
+    report_number(entries, "max_error", score.largest_error);
+    report_number(entries, "r2", score.r_squared);
 }
 
 void report_score(report *entries, const surf_model *model, const surf_dataset *data) {
@@ -153,10 +218,18 @@ void report_score(report *entries, const surf_model *model, const surf_dataset *
         report_confusion(entries, surf_model_describe(model)->schema.targets, view_of(counts));
         return;
     }
-    report_number(entries, "rmse", score.rmse);
-    report_number(entries, "mae", score.mean_absolute_error);
-    report_number(entries, "max_error", score.largest_error);
-    report_number(entries, "r2", score.r_squared);
+    report_misses(entries, score);
+}
+
+void report_flow_score(report *entries, surf_matrix predicted, surf_matrix observed) {
+    surf_score score;
+    surf_summary flows;
+    check(surf_score_predictions(predicted, observed, &score, &failure));
+    check(surf_summarize(observed, &flows, &failure));
+    report_count(entries, "rows_scored", score.rows);
+    report_misses(entries, score);
+    report_number(entries, "arv", 1 - score.r_squared);
+    report_number(entries, "srmse", score.rmse / flows.mean);
 }
 
 void report_test(report *entries, const surf_model *model, const surf_dataset *test) {

@@ -17,10 +17,14 @@ void report_summary(report *column, surf_summary summary);
 /* Reports what a model is. The summaries of its columns are for `in_full`. */
 void report_model(report *entries, const surf_model *model, bool in_full);
 
+/* As surf_rules_text writes them. */
+char *rules_of(const surf_model *model);
+
 void report_importance(report *entries, const surf_model *model, surf_matrix x);
 
 /* Reports the errors of predictions in full, or of a model on --test rows in short. */
 void report_score(report *entries, const surf_model *model, const surf_dataset *data);
+void report_flow_score(report *entries, surf_matrix predicted, surf_matrix observed);
 void report_test(report *entries, const surf_model *model, const surf_dataset *test);
 
 /* In memory that lasts until the command exits. */

@@ -96,7 +96,10 @@ static void print_list(const json_t *value) {
     }
 }
 
+const char *report_margin = "";
+
 static void print_key(const char *key, int indent) {
+    fputs(report_margin, stdout);
     const int width = printf("%*s", indent, "") + print_text(key);
     printf("%*s", width < KEY_WIDTH ? KEY_WIDTH - width : 2, "");
 }
@@ -128,9 +131,9 @@ static void print_lines(report *entries) {
     json_t *value;
     json_object_foreach(entries, key, value) {
         if (json_is_object(value)) {
-            printf("%s\n", key);
+            printf("%s%s\n", report_margin, key);
             print_group(value);
-        } else if (json_is_array(json_array_get(value, 0))) {
+        } else if (json_is_array(json_array_get(value, 0)) || strcmp(key, "rules") == 0) {
             for (size_t row = 0; row < json_array_size(value); ++row) {
                 print_key(row == 0 ? key : "", 0);
                 print_list(json_array_get(value, row));

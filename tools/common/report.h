@@ -21,6 +21,9 @@ void report_numbers(report *entries, const char *key, const double *numbers, siz
 void report_matrix(report *entries, const char *key, surf_matrix matrix);
 void report_texts(report *entries, const char *key, const char *const *texts, size_t count);
 
+/* What each line of text starts with. */
+extern const char *report_margin;
+
 /* Prints and frees it. JSON also gets the notes, as "warnings". */
 void report_print(report *entries, bool as_json);
 

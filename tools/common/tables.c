@@ -71,6 +71,14 @@ surf_table_options options_for(table_use use) {
     return options;
 }
 
+surf_table_options options_for_training(const surf_dataset_options *columns) {
+    surf_table_options options = options_for(MAIN_TABLE);
+    options.keep_empty_rows = columns->lag_count > 0;
+    options.verbatim = columns->classify ? columns->target : NULL;
+    options.verbatim_last = columns->classify && columns->target == NULL && !columns->no_target;
+    return options;
+}
+
 surf_table *read_table(const char *path, surf_table_options options) {
     surf_table *table;
     check(surf_table_read(path, &options, &table, &failure));

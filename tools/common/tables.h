@@ -6,9 +6,20 @@
 
 extern const command_option table_options[];
 
+/* clang-format off */
+#define COLUMN_OPTIONS(columns) \
+    {"target", "COLS", OPTION_TEXT, &(columns).target, "what to predict (the last column)", NULL}, \
+    {"inputs", "COLS", OPTION_TEXT, &(columns).inputs, "what to predict it from (all the others)", NULL}, \
+    {"ignore", "COLS", OPTION_TEXT, &(columns).ignore, "leave these columns out", NULL}, \
+    {"categorical", "COLS", OPTION_TEXT, &(columns).categorical, "one-hot encode these too", NULL}
+/* clang-format on */
+
 /* The options as the command line gave them. --skip and --rows describe the main file alone. */
 typedef enum table_use { MAIN_TABLE, SIDE_TABLE } table_use;
 surf_table_options options_for(table_use use);
+
+/* Those of the main table, which keep the spelling of classes and the places of lagged rows. */
+surf_table_options options_for_training(const surf_dataset_options *columns);
 
 surf_table *read_table(const char *path, surf_table_options options);
 

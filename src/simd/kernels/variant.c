@@ -13,6 +13,8 @@ const kernel_table VARIANT(kernels) = {
     .add_signs = VARIANT(add_signs),
     .add_multiple = VARIANT(add_multiple),
     .add_slopes = VARIANT(add_slopes),
+    .add_linear = VARIANT(add_linear),
+    .activate = VARIANT(activate),
     .add_products = VARIANT(add_products),
     .superellipse = VARIANT(superellipse),
 };

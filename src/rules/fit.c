@@ -1,0 +1,297 @@
+/* Learning rules from start to end. The rules for all the rows, and those that validate them on
+ * folds, are learned side by side. */
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/progress.h"
+#include "io/input.h"
+#include "model/model.h"
+#include "rules/rule_set.h"
+#include "table/schema.h"
+
+enum {
+    USUAL_RULES = 8,
+    MOST_RULES = 64,
+    FOLDS = 5,
+    MOST_FOLDED_ROWS = 2000,
+    LEAST_BLURRED_ROWS = 2000,
+    MOST_BLURRED_ROWS = 6000,
+    MOST_TUNED_ROWS = 50000,
+    LESSONS_AT_ONCE = 2
+};
+
+const char *const *surf_shape_names(void) {
+    static const char *const names[] = {"auto",     "crisp",  "triangle", "trapezoid",
+                                        "gaussian", "normal", NULL};
+    return names;
+}
+
+const char *const *surf_rule_weights_names(void) {
+    static const char *const names[] = {"auto", "equal", "precision", "coverage", "fitted", NULL};
+    return names;
+}
+
+typedef struct course {
+    surf_rules_options options;
+    const surf_dataset *data;
+    surf_schema schema;
+    rule_set typed;
+    size_t *labels, *folds;
+    size_t classes, first_lesson;
+    lesson lessons[1 + FOLDS]; /* the first has every row */
+    rule_set sets[1 + FOLDS];
+    arena memory;
+    surf_error *error;
+} course;
+
+static void measure_spreads(const surf_schema *schema, const examples *rows, double *spreads,
+                            surf_output means) {
+    for (size_t v = 0, d = 0; v < schema->input_count; d += variable_width(&schema->inputs[v++])) {
+        if (schema->inputs[v].type == SURF_COLUMN_CATEGORY)
+            continue;
+        clear_matrix(means);
+        double size = DBL_MIN;
+        for (size_t i = 0; i < rows->x.rows; ++i)
+            size = fmax(size, fabs(matrix_row(rows->x, i)[d] - matrix_row(rows->x, 0)[d]));
+        double squares = 0;
+        for (size_t i = 0; i < rows->x.rows; ++i) {
+            double *mean = output_row(means, rows->labels[i]);
+            const double gap =
+                (matrix_row(rows->x, i)[d] - matrix_row(rows->x, 0)[d]) / size - mean[0];
+            mean[0] += gap / ++mean[1];
+            squares += gap * gap * (1 - 1 / mean[1]);
+        }
+        spreads[d] =
+            size > DBL_MIN ? size * (squares > 0 ? sqrt(squares / (double)rows->x.rows) : 0.1) : 1;
+    }
+}
+
+static void blur_rows(lesson *task) {
+    const examples *real = &task->real;
+    const size_t rows = real->x.rows;
+    const size_t count = lesser(MOST_BLURRED_ROWS, rows * blocks_of(LEAST_BLURRED_ROWS, rows));
+    const surf_output x = new_matrix(&task->memory, count, real->x.columns);
+    size_t *labels = NEW(&task->memory, size_t, count);
+    const double blur =
+        3.2 / cbrt((double)rows); /* in spreads: it shrinks as a kernel density's width does */
+    for (size_t i = 0; i < count && !task->memory.failed; ++i) {
+        const size_t row =
+            count < rows ? (i * rows + next_below(&task->random, rows)) / count : i % rows;
+        labels[i] = real->labels[row];
+        for (size_t d = 0; d < x.columns; ++d)
+            output_row(x, i)[d] =
+                matrix_row(real->x, row)[d] + blur * real->spreads[d] * next_normal(&task->random);
+    }
+    task->blurred = (examples){matrix_of(x), labels, real->classes, real->spreads,
+                               (double)lesser(rows, count) / (double)count};
+}
+
+static void take_rows(const course *all, size_t index, lesson *task) {
+    const surf_matrix data = all->data->x;
+    const double share = all->options.mixture ? 1 : MOST_TUNED_ROWS / (double)data.rows;
+    surf_output x = new_matrix(&task->memory, data.rows, data.columns);
+    size_t *labels = NEW(&task->memory, size_t, data.rows);
+    x.rows = 0;
+    for (size_t i = 0; i < data.rows && !task->memory.failed; ++i)
+        if (all->folds[i] != index && next_uniform(&task->random) < share) {
+            labels[x.rows] = all->labels[i];
+            copy_matrix(output_rows(x, x.rows++, 1), matrix_rows(data, i, 1));
+        }
+    task->real = (examples){matrix_of(x), labels, all->classes, NULL, 1};
+}
+
+static bool are_crisp(const rule_set *set) {
+    bool crisp = true;
+    for (size_t i = 0; i < set->count * set->inputs; ++i)
+        crisp &= set->rules[i / set->inputs].conditions[i % set->inputs].shape <= SURF_SHAPE_CRISP;
+    return crisp;
+}
+
+static void run_lesson(void *context, size_t index, size_t worker) {
+    (void)worker;
+    course *all = context;
+    index += all->first_lesson;
+    const surf_rules_options *options = &all->options;
+    const bool typed = all->typed.rules != NULL;
+    const size_t room = typed                ? all->typed.count
+                        : options->rules > 0 ? options->rules
+                                             : USUAL_RULES;
+    lesson *task = &all->lessons[index];
+    rule_set *set = &all->sets[index];
+    *task = (lesson){.options = options, .random = {random_bits(options->seed, index), 0}};
+    *set = new_rules(all->data->x.columns, options->mixture ? room * all->classes : room,
+                     &task->memory);
+    take_rows(all, index, task);
+    double *spreads = NEW(&task->memory, double, set->inputs);
+    const surf_output means = new_matrix(&task->memory, all->classes, 2);
+    if (task->memory.failed)
+        return;
+    measure_spreads(&all->schema, &task->real, spreads, means);
+    task->real.spreads = spreads;
+    if (options->mixture) {
+        learn_mixture(task, set);
+        return;
+    }
+    blur_rows(task);
+    if (task->memory.failed)
+        return;
+    if (typed) {
+        copy_rules(set, &all->typed);
+        (are_crisp(set) ? tune_crisp : tune_fuzzy)(task, set);
+    } else {
+        (options->shape <= SURF_SHAPE_CRISP ? learn_crisp : learn_fuzzy)(task, set);
+    }
+    tidy_rules(task, typed, set);
+}
+
+/* The rows of each class are dealt to the folds, which count from 1, in turn. */
+static surf_status label_rows(course *all) {
+    const surf_dataset *data = all->data;
+    if (data->x.rows == 0 ||
+        data->x.columns != encoded_width(data->schema.inputs, data->schema.input_count) ||
+        !matrix_is_finite(data->x) || !matrix_is_finite(data->y))
+        return FAIL(
+            all->error, SURF_BAD_DATA,
+            "Rules need at least one row, finite values, and a schema that describes them.");
+    if (has_classes(&data->schema) ? data->y.rows != data->x.rows ||
+                                         data->y.columns != data->schema.targets->category_count
+                                   : !all->options.mixture || data->schema.target_count > 0)
+        return FAIL(all->error, SURF_BAD_ARGUMENT,
+                    "Rules need one target of classes, and a density needs none.");
+    all->classes = greater(data->y.columns, 1);
+    all->labels = NEW(&all->memory, size_t, data->x.rows);
+    all->folds = NEW(&all->memory, size_t, data->x.rows);
+    size_t *dealt = NEW(&all->memory, size_t, all->classes);
+    if (all->memory.failed)
+        return out_of_memory(all->error);
+    for (size_t i = 0; i < data->x.rows; ++i) {
+        all->labels[i] =
+            data->y.columns > 0 ? surf_likeliest_class(matrix_row(data->y, i), all->classes) : 0;
+        all->folds[i] = 1 + (all->labels[i] + dealt[all->labels[i]]++) % FOLDS;
+    }
+    return SURF_OK;
+}
+
+/* Adds the rows of a fold to the confusion table. */
+static surf_status tally_fold(const course *all, size_t fold, surf_output confusion,
+                              double *scores) {
+    surf_model *model;
+    const surf_matrix x = all->data->x;
+    TRY(model_of_rules(&all->sets[fold], &all->schema, matrix_rows(x, 0, 0), (surf_matrix){0},
+                       &model, all->error));
+    surf_status status = SURF_OK;
+    for (size_t i = 0; i < x.rows && status == SURF_OK; ++i) {
+        if (all->folds[i] != fold)
+            continue;
+        status = surf_model_predict(model, matrix_rows(x, i, 1),
+                                    (surf_output){scores, 1, all->classes, 0}, all->error);
+        ++output_row(confusion,
+                     all->labels[i])[surf_likeliest_class(scores, all->classes) % all->classes];
+    }
+    surf_model_free(model);
+    return status;
+}
+
+static surf_status validate(course *all, size_t folds, surf_model *model) {
+    surf_report *report = &model->info.report;
+    const surf_output confusion = new_matrix(&model->memory, all->classes, all->classes);
+    double *scores = NEW(&all->memory, double, all->classes);
+    if (confusion.values == NULL || scores == NULL)
+        return out_of_memory(all->error);
+    for (size_t fold = 1; fold <= folds; ++fold)
+        TRY(tally_fold(all, fold, confusion, scores));
+    double agreeing = 0;
+    for (size_t c = 0; c < all->classes; ++c)
+        agreeing += output_row(confusion, c)[c];
+    report->confusion = matrix_of(confusion);
+    report->validation_accuracy = agreeing / sum_of(confusion.values, all->classes * all->classes);
+    surf_score score;
+    TRY(surf_model_score(model, all->data, &score, NULL, all->error));
+    report->train_accuracy = score.accuracy;
+    return SURF_OK;
+}
+
+static surf_status read_typed(course *all) {
+    const surf_rules_options *options = &all->options;
+    if (options->from == NULL)
+        return options->text == NULL
+                   ? SURF_OK
+                   : parse_rules("The rules", options->text, strlen(options->text), &all->schema,
+                                 &all->memory, &all->typed, all->error);
+    input file;
+    TRY(input_open(&file, options->from, NULL, all->error));
+    buffer text = {0};
+    surf_status status = input_read_all(&file, &text, all->error);
+    input_close(&file);
+    if (status == SURF_OK)
+        status = parse_rules(input_name(options->from), text.data, text.size, &all->schema,
+                             &all->memory, &all->typed, all->error);
+    buffer_release(&text);
+    return status;
+}
+
+static surf_status check_options(const course *all) {
+    const surf_rules_options *options = &all->options;
+    const bool typed = options->from != NULL || options->text != NULL;
+    if (options->rules > MOST_RULES || options->shape > SURF_SHAPE_GAUSSIAN ||
+        options->weights > SURF_WEIGHTS_FITTED)
+        return FAIL(all->error, SURF_BAD_ARGUMENT,
+                    "--rules can be at most %d, and --shape and --rule-weights must be among their "
+                    "choices.",
+                    MOST_RULES);
+    if (options->mixture &&
+        (typed || options->weights != SURF_WEIGHTS_AUTO ||
+         (options->shape != SURF_SHAPE_AUTO && options->shape != SURF_SHAPE_GAUSSIAN)))
+        return FAIL(all->error, SURF_BAD_ARGUMENT,
+                    "--bayes and --density learn Gaussians and their weights; leave out --from, "
+                    "--shape and --rule-weights.");
+    if (typed && (options->rules > 0 || options->shape != SURF_SHAPE_AUTO))
+        return FAIL(
+            all->error, SURF_BAD_ARGUMENT,
+            "--from keeps the number and the shapes of its rules; leave out --rules and --shape.");
+    if (all->data == NULL && (!typed || options->weights != SURF_WEIGHTS_AUTO))
+        return FAIL(all->error, SURF_BAD_ARGUMENT,
+                    "Learning rules or their weights needs data; give a file, or --from alone.");
+    return SURF_OK;
+}
+
+static surf_status run_course(course *all, surf_model **model) {
+    const surf_dataset *data = all->data;
+    TRY(check_options(all));
+    if (data != NULL) {
+        all->schema = data->schema;
+        TRY(label_rows(all));
+    }
+    TRY(read_typed(all));
+    if (data == NULL)
+        return model_of_rules(&all->typed, &all->schema,
+                              (surf_matrix){.columns = all->typed.inputs}, (surf_matrix){0}, model,
+                              all->error);
+    const size_t folds = data->y.columns == 0 || data->x.rows < 2 * (size_t)FOLDS ? 0
+                         : data->x.rows > MOST_FOLDED_ROWS                        ? 1
+                                                                                  : FOLDS;
+    meter watch = {all->options.progress, "learning rules", 0, (double)folds + 1};
+    for (; all->first_lesson <= folds; all->first_lesson += LESSONS_AT_ONCE) {
+        const size_t tasks = lesser(LESSONS_AT_ONCE, folds + 1 - all->first_lesson);
+        parallel_run((parallel_loop){tasks, parallel_workers(tasks, 1e5 * (double)data->x.rows),
+                                     run_lesson, NULL, all});
+        TRY(count_work(&watch, (double)tasks, all->error));
+    }
+    for (size_t i = 0; i <= folds; ++i)
+        if (all->lessons[i].memory.failed)
+            return out_of_memory(all->error);
+    TRY(model_of_rules(all->sets, &all->schema, data->x,
+                       data->y.columns > 0 ? data->y : (surf_matrix){0}, model, all->error));
+    return data->y.columns > 0 ? validate(all, folds, *model) : SURF_OK;
+}
+
+surf_status surf_rules_fit(const surf_dataset *data, const surf_rules_options *options,
+                           surf_model **model, surf_error *error) {
+    *model = NULL;
+    course all = {.options = surf_rules_defaults(), .data = data, .error = error};
+    TRY(merge_options(&all.options, options, error));
+    const surf_status status = run_course(&all, model);
+    for (size_t i = 0; i <= FOLDS; ++i)
+        arena_release(&all.lessons[i].memory);
+    arena_release(&all.memory);
+    return hand_over(model, status);
+}

@@ -1,0 +1,73 @@
+/* Rules while they are being learned, and the rows that they learn from. */
+#ifndef RULES_RULE_SET_H
+#define RULES_RULE_SET_H
+
+#include "core/random.h"
+#include "model/condition.h"
+
+typedef struct rule {
+    size_t outcome;
+    double weight;
+    condition *conditions; /* one for each input */
+} rule;
+
+typedef struct rule_set {
+    size_t inputs, count, room;
+    size_t fallback; /* the class of a row that no rule covers */
+    rule *rules;
+} rule_set;
+
+/* Empty; check the arena. */
+rule_set new_rules(size_t inputs, size_t room, arena *memory);
+void copy_rules(rule_set *target, const rule_set *source);
+
+/* With no conditions and a weight of 1. There must be room. */
+rule *add_rule(rule_set *set, size_t outcome);
+void remove_rule(rule_set *set, size_t index);
+
+/* The product of its conditions. */
+double rule_value(const rule *one, size_t inputs, const double *x);
+size_t count_conditions(const rule *one, size_t inputs);
+
+/* The caller frees the model. x and y are for its summaries, and may have no rows. */
+surf_status model_of_rules(const rule_set *set, const surf_schema *schema, surf_matrix x,
+                           surf_matrix y, surf_model **model, surf_error *error);
+
+/* Reads rules for a schema; or, if that has no inputs yet, makes it. Both are in `memory`. */
+surf_status parse_rules(const char *name, const char *text, size_t length, surf_schema *schema,
+                        arena *memory, rule_set *set, surf_error *error);
+
+typedef struct examples {
+    surf_matrix x;
+    const size_t *labels;
+    size_t classes;
+    const double *spreads; /* of each input within the classes; 0 for a category's columns */
+    double row_share;      /* of a row of the data, that each of these stands for */
+} examples;
+
+/* What one thread's learning shares. */
+typedef struct lesson {
+    const surf_rules_options *options;
+    examples real;
+    /* Copies of the rows with a little noise, which favours rules that keep their distance from
+     * them. */
+    examples blurred;
+    random_stream random;
+    arena memory; /* its `failed` is checked once, at the end */
+} lesson;
+
+/* The rows that the rules put in the wrong class. `scores` has room for each class. */
+size_t count_mistakes(const rule_set *set, const examples *rows, double *scores);
+size_t class_by_rules(const rule_set *set, const double *x, size_t classes, double *scores);
+
+void learn_crisp(lesson *task, rule_set *set);
+void tune_crisp(lesson *task, rule_set *set);
+void learn_fuzzy(lesson *task, rule_set *set);
+void tune_fuzzy(lesson *task, rule_set *set);
+void fit_rule_weights(lesson *task, rule_set *set);
+void learn_mixture(lesson *task, rule_set *set);
+
+/* Rounds the numbers, deletes what covers all the data, sets the weights and sorts the rules. */
+void tidy_rules(lesson *task, bool typed, rule_set *set);
+
+#endif
