@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(libsurf VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Radial basis function networks and supertoroids")
 
-option(SURF_PICTURE "Build the picture library (needs libpng)" ON)
+option(SURF_PICTURE "Build the picture library (needs libpng)" ${PROJECT_IS_TOP_LEVEL})
 option(SURF_TOOLS "Build the commands (needs the picture library)" ${SURF_PICTURE})
 option(SURF_MPI "Build rbf-fit-mpi, if MPI is found" ON)
 option(SURF_TESTS "Build the tests, examples and benchmarks (needs cmocka)" OFF)

@@ -55,6 +55,8 @@ foreach(source IN LISTS tests)
   endif()
 endforeach()
 
+target_link_options(test-whole-allocations PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free)
+
 file(GLOB examples CONFIGURE_DEPENDS ../examples/*.c)
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
@@ -64,7 +66,7 @@ endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.sh)
 if(SURF_SANITIZE)
-  list(FILTER scripts EXCLUDE REGEX "^install/")
+  list(FILTER scripts EXCLUDE REGEX "^(install|docs)/")
 endif()
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_(.*)\\.sh$" "\\1" name ${script})

@@ -11,12 +11,26 @@ if(MPI_C_FOUND)
   list(APPEND commands rbf-fit-mpi)
 endif()
 
+# A man page and bash completion, from the command's own table of options.
+function(surf_add_help name)
+  set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_custom_command(TARGET ${name} POST_BUILD
+    COMMAND ${name} --help-as man > ${stem}.1
+    COMMAND ${name} --help-as bash > ${stem}.bash
+    BYPRODUCTS ${stem}.1 ${stem}.bash)
+  install(FILES ${stem}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${stem}.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ${name})
+endfunction()
+
 # The library is linked in, so the commands run from any prefix.
 foreach(name IN LISTS commands)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE surf_commands)
   set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${name})
+  if(NOT CMAKE_CROSSCOMPILING AND NOT SURF_SANITIZE)
+    surf_add_help(${name})
+  endif()
 endforeach()
 if(MPI_C_FOUND)
   target_link_libraries(rbf-fit-mpi PRIVATE MPI::MPI_C)

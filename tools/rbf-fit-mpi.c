@@ -13,11 +13,15 @@ static int next_count(size_t done, size_t count) {
     return count - done < LARGEST_MESSAGE ? (int)(count - done) : LARGEST_MESSAGE;
 }
 
+/* A broadcast, so that every rank surely has the same bits. */
 static void sum(void *context, double *values, size_t count) {
     (void)context;
-    for (size_t done = 0; done < count; done += LARGEST_MESSAGE)
-        MPI_Allreduce(MPI_IN_PLACE, values + done, next_count(done, count), MPI_DOUBLE, MPI_SUM,
-                      MPI_COMM_WORLD);
+    for (size_t done = 0; done < count; done += LARGEST_MESSAGE) {
+        const int size = next_count(done, count);
+        MPI_Reduce(rank == 0 ? MPI_IN_PLACE : values + done, values + done, size, MPI_DOUBLE,
+                   MPI_SUM, 0, MPI_COMM_WORLD);
+        MPI_Bcast(values + done, size, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+    }
 }
 
 static void broadcast(void *context, size_t from, void *bytes, size_t size) {
@@ -57,6 +61,9 @@ static void finalize(void) {
 }
 
 int main(int argc, char **argv) {
+    for (int i = 1; i < argc; ++i) /* the help needs no MPI, and starting it may not be allowed */
+        if (strncmp(argv[i], "--help", strlen("--help")) == 0 || strcmp(argv[i], "--version") == 0)
+            parse_fit_request("rbf-fit-mpi", argc, argv);
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -1,6 +1,7 @@
 /* rbf-predict: applies a model to a table. */
 #include "common/answers.h"
 #include "common/models.h"
+#include "common/scores.h"
 #include "common/tables.h"
 
 typedef struct request {

@@ -1,5 +1,6 @@
 /* sfn-fit: learns rules that a person can read. */
 #include "common/models.h"
+#include "common/scores.h"
 #include "common/tables.h"
 
 #include <stdio.h>

@@ -93,10 +93,9 @@ static bool read_value(cursor *data, encoding format, const number_type *type, d
     float single;
     memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
     memcpy(value, &bits, sizeof *value);
+    const double range = exp2(8 * (double)type->size);
     if (!type->is_real)
-        *value =
-            (double)bits -
-            (type->is_signed && bits >> (8 * type->size - 1) ? exp2(8 * (double)type->size) : 0);
+        *value = (double)bits - (type->is_signed && (double)bits >= range / 2 ? range : 0);
     else if (type->size == sizeof single)
         *value = single;
     return true;

@@ -58,7 +58,8 @@ static local_fit fit_quadric(const point_set *cloud, size_t row, size_t count) {
     return result;
 }
 
-surf_status index_scan(point_set *cloud) {
+/* Builds the tree, and measures the spacing and the noise. */
+static surf_status index_scan(point_set *cloud) {
     if (!kd_build(matrix_columns(matrix_of(cloud->rows), 0, 3), &cloud->memory, &cloud->tree))
         return out_of_memory(cloud->error);
     double reaches[MEASURED_POINTS];

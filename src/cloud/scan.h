@@ -36,9 +36,6 @@ static inline size_t neighbours_of(const point_set *cloud, size_t row, size_t co
 /* Copies the points, and any normals, and indexes them. The caller releases the scan's memory. */
 surf_status open_scan(surf_matrix points, surf_matrix normals, point_set *cloud);
 
-/* Builds the tree, and measures the spacing and the noise. */
-surf_status index_scan(point_set *cloud);
-
 /* Keeps points that are at least `gap` apart, and none that lie far from all the others. */
 surf_status thin_scan(point_set *cloud, double gap);
 

@@ -85,10 +85,10 @@ void arena_release(arena *memory) {
 }
 
 bool buffer_grow(buffer *bytes, size_t extra) {
-    if (extra > PTRDIFF_MAX / 4)
-        return false;
+
     const size_t capacity = greater(bytes->size + extra + CACHE_LINE, 2 * bytes->capacity);
-    void *grown = realloc(bytes->data, capacity);
+    void *grown = extra < PTRDIFF_MAX / 4 ? realloc(bytes->data, capacity) : NULL;
+    bytes->failed |= grown == NULL;
     if (grown == NULL)
         return false;
     prefer_huge_pages(grown, capacity);

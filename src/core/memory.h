@@ -55,6 +55,7 @@ void arena_release(arena *memory);
 typedef struct buffer {
     void *data;
     size_t size, capacity;
+    bool failed; /* to grow, at any time */
 } buffer;
 
 bool buffer_grow(buffer *bytes, size_t extra);

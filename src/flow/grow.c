@@ -58,7 +58,8 @@ static size_t descend_from(growth *all, size_t evaluations, double least_gain, d
         scratch.failed || (evaluations == 0 && evaluate(&run, point, value, NULL) != SURF_OK);
     /* A line search that gives up, where the loss curves downward, does better from a fresh start.
      */
-    for (double before = INFINITY; !failed && run.evaluations < evaluations; before = *value) {
+    while (!failed && run.evaluations < evaluations) {
+        const double before = *value;
         failed = minimize(&(objective){evaluate, &run, count_numbers_of(all->task),
                                        evaluations - run.evaluations, least_gain, NULL},
                           point, value, NULL) != SURF_OK;

@@ -53,7 +53,7 @@ surf_status archive_status(const archive *store, surf_error *error) {
     return store->failure.status;
 }
 
-bool archive_is_reading(const archive *store) {
+static bool archive_is_reading(const archive *store) {
     return store->fetched != NULL;
 }
 

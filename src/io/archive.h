@@ -22,7 +22,6 @@ surf_status archive_read(const char *path, arena *memory, archive **store, surf_
 
 void archive_free(archive *store);
 
-bool archive_is_reading(const archive *store);
 surf_status archive_status(const archive *store, surf_error *error);
 
 /* Later names start with this text. */

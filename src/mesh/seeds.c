@@ -95,9 +95,8 @@ static surf_status scan_coarsely(coarse_grid *coarse, buffer *cells) {
     coarse->gradients = NEW(&grid->memory, double, 3 * count);
     if (grid->memory.failed)
         return out_of_memory(grid->error);
-    for (size_t i = 0; i < 3 * count; ++i)
-        coarse->points.values[i] =
-            voxel_coordinate(grid, i % 3, fine_index(coarse, i / 3).along[i % 3]);
+    for (size_t i = 0; i < count; ++i)
+        locate_voxel(grid, fine_index(coarse, i), output_row(coarse->points, i));
     TRY(evaluate_field(grid, matrix_of(coarse->points), coarse->values, coarse->gradients));
     choose_inside(coarse);
     for (size_t step = 0; step < NEWTON_STEPS; ++step) {

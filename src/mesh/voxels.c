@@ -102,8 +102,8 @@ surf_status evaluate_asked(voxel_grid *grid) {
     for (size_t first = 0; first < count && status == SURF_OK; first += BATCH) {
         const voxel_index *asked = (const voxel_index *)grid->asked.data + first;
         points.rows = lesser(BATCH, count - first);
-        for (size_t i = 0; i < 3 * points.rows; ++i)
-            points.values[i] = voxel_coordinate(grid, i % 3, asked[i / 3].along[i % 3]);
+        for (size_t i = 0; i < points.rows; ++i)
+            locate_voxel(grid, asked[i], output_row(points, i));
         status = evaluate_field(grid, matrix_of(points), values, NULL);
         for (size_t i = 0; i < points.rows; ++i)
             point_at(grid, asked[i])->value = values[i];

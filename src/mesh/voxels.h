@@ -39,6 +39,11 @@ static inline double voxel_coordinate(const voxel_grid *grid, size_t axis, doubl
     return grid->options.bounds[2 * axis] + (index - 1) * grid->step[axis];
 }
 
+static inline void locate_voxel(const voxel_grid *grid, voxel_index index, double *position) {
+    for (size_t axis = 0; axis < 3; ++axis)
+        position[axis] = voxel_coordinate(grid, axis, index.along[axis]);
+}
+
 static inline bool is_within(const voxel_grid *grid, voxel_index index) {
     bool within = true;
     for (size_t axis = 0; axis < 3; ++axis)

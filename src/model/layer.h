@@ -28,10 +28,10 @@ static inline tile_sums row_of(const tile_sums *tile, size_t row) {
 static inline void divide_sums(const tile_sums *row, double value, const double *gradient) {
     for (size_t j = 0; j < row->y.columns; ++j)
         row->y.values[j] /= value;
-    for (size_t k = 0; k < row->gradients.columns; ++k)
-        row->gradients.values[k] = (row->gradients.values[k] - row->y.values[k / row->z.columns] *
-                                                                   gradient[k % row->z.columns]) /
-                                   value;
+    for (size_t j = 0, k = 0; k < row->gradients.columns && j < row->y.columns; ++j)
+        for (size_t d = 0; d < row->z.columns; ++d, ++k)
+            row->gradients.values[k] =
+                (row->gradients.values[k] - row->y.values[j] * gradient[d]) / value;
 }
 
 typedef struct layer_kind layer_kind;

@@ -194,11 +194,12 @@ static void add_patch(const layer *self, size_t patch, const tile_sums *row) {
         clear_matrix(own.gradients);
         radial_predict(&parts[0], &own);
         polynomial_layer.predict(&parts[1], &own);
-        for (size_t j = 0; j < count; ++j)
+        for (size_t j = 0; j < count; ++j) {
             row->y.values[first + j] += weight * values[j];
-        for (size_t k = 0; k < own.gradients.columns; ++k)
-            row->gradients.values[first * inputs + k] +=
-                weight * gradients[k] + values[k / inputs] * slopes[k % inputs];
+            for (size_t d = 0; own.gradients.columns > 0 && d < inputs; ++d)
+                row->gradients.values[(first + j) * inputs + d] +=
+                    weight * gradients[j * inputs + d] + values[j] * slopes[d];
+        }
     }
 }
 

@@ -94,11 +94,16 @@ static void challenge(const surf_search *search, island *home, size_t index) {
     random_stream *random = &home->random;
     member *own = &home->members[index];
     member *trial = &home->trial;
-    const size_t others = search->island_size - 1;
     const double *parents[3];
-    for (size_t k = 0, place = next_below(random, others); k < 3;
-         ++k, place += 1 + next_below(random, others / 3))
-        parents[k] = home->members[(index + 1 + place % others) % search->island_size].point;
+    size_t chosen[] = {index, index, index, index};
+    for (size_t k = 1; k < COUNT_OF(chosen); ++k) {
+        for (size_t earlier = 0; earlier < k;)
+            if (chosen[earlier++] == chosen[k]) {
+                chosen[k] = next_below(random, search->island_size);
+                earlier = 0;
+            }
+        parents[k - 1] = home->members[chosen[k]].point;
+    }
     trial->step = next_uniform(random) < 0.1 ? 0.1 + 0.9 * next_uniform(random) : own->step;
     trial->mixing = next_uniform(random) < 0.1 ? next_uniform(random) : own->mixing;
     const size_t always = next_below(random, search->dimensions);
@@ -149,10 +154,11 @@ static const member *evolve(archipelago *all) {
             spent += home->evaluations;
             best = home->record.value < best->value ? &home->record : best;
         }
-        const size_t from = epoch / EPOCHS_BETWEEN_VISITS % search->islands;
-        if (search->islands > 1 && epoch % EPOCHS_BETWEEN_VISITS == 0)
+        if (search->islands > 1 && epoch % EPOCHS_BETWEEN_VISITS == 0) {
+            const size_t from = epoch / EPOCHS_BETWEEN_VISITS % search->islands;
             take_over(search, extreme(search, &all->islands[(from + 1) % search->islands], -1),
                       extreme(search, &all->islands[from], 1));
+        }
     }
     return best;
 }

@@ -112,7 +112,8 @@ static void draw_probabilities(plot *fit) {
 
 static colour band_colour(size_t band) {
     static const colour stops[] = {0x30206E, 0x2E6C9E, 0x2FA98B, 0x9BD35A, 0xFCF07A};
-    const double place = (double)(band * (COUNT_OF(stops) - 1)) / BANDS;
+    const size_t spans = COUNT_OF(stops) - 1;
+    const double place = (double)(band * spans) / BANDS;
     return mixed(stops[(size_t)place], stops[(size_t)place + 1], place - floor(place));
 }
 

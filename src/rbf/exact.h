@@ -4,9 +4,6 @@
 
 #include "rbf/pass.h"
 
-/* Sets, for each row, the first row that lies at the same place. Scratch comes from `memory`. */
-void find_leaders(const training *job, surf_matrix x, arena *memory, size_t *leaders);
-
 /* Rows at one place become one row with their mean and the sum of their weights; rows of no weight
  * go. With `explain`, notes say what was merged. The result is in `memory`, and the job
  * gets the variance within places. */

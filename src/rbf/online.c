@@ -52,6 +52,9 @@ surf_status surf_updater_new(const surf_model *units, double ridge, double forge
         return FAIL(
             error, SURF_BAD_ARGUMENT,
             "An updater needs a ridge of 0 or more, and a forgetting above 0 and at most 1.");
+    if (units->layers->kind->features == NULL)
+        return FAIL(error, SURF_BAD_ARGUMENT,
+                    "An updater cannot take the units of patches, rules or flows.");
     if (units->width + units->info.targets > LINALG_LARGEST_ORDER)
         return FAIL(error, SURF_BAD_ARGUMENT, "An updater can have at most %d weights and targets.",
                     LINALG_LARGEST_ORDER);
@@ -71,8 +74,10 @@ surf_status surf_updater_new(const surf_model *units, double ridge, double forge
 static void add_block(surf_updater *self, row_block rows) {
     double weights[BLOCK_ROWS];
     double fading = 1;
-    for (size_t i = rows.x.rows; i-- > 0; fading *= self->forgetting)
+    for (size_t i = rows.x.rows; i-- > 0;) {
         weights[i] = fading;
+        fading *= self->forgetting;
+    }
     self->weight *= fading;
     for (size_t i = 0; i < rows.x.rows; ++i)
         self->weight += weights[i];
@@ -129,8 +134,9 @@ static surf_status solve(const surf_updater *self, arena *scratch, surf_model *m
     linalg_multiply(-1, matrix_of(output_columns(self->factor, 0, units)), AS_IS,
                     matrix_of(weights), AS_IS, 1, residual);
     double length = 0;
-    for (size_t i = 0; i < residual.rows * residual.columns; ++i)
-        length = hypot(length, output_row(residual, i / residual.columns)[i % residual.columns]);
+    for (size_t i = 0; i < residual.rows; ++i)
+        for (size_t j = 0; j < residual.columns; ++j)
+            length = hypot(length, output_row(residual, i)[j]);
     model->info.report = blank_report(self->rows, model->info.report.scale);
     model->info.report.ridge = self->ridge;
     model->info.report.train_rmse = length / sqrt(self->weight * (double)residual.columns);

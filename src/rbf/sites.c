@@ -58,7 +58,8 @@ static bool coincide(const training *job, surf_matrix x, size_t first, size_t se
     return true;
 }
 
-void find_leaders(const training *job, surf_matrix x, arena *memory, size_t *leaders) {
+/* Sets, for each row, the first row that lies at the same place. */
+static void find_leaders(const training *job, surf_matrix x, arena *memory, size_t *leaders) {
     site *sorted = NEW(memory, site, x.rows);
     if (sorted == NULL)
         return;

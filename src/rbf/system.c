@@ -101,29 +101,29 @@ static surf_status hide_polynomial(assembly *parts, parallel_loop loop, arena *m
 }
 
 surf_status build_system(problem task, double stiffness, arena *memory, kernel_system *system) {
-    const size_t count = source_rows(task.rows);
-    const size_t terms = problem_units(task) - count;
-    const size_t tasks = blocks_of(count, TASK_ROWS);
-    const size_t workers = parallel_workers(tasks, 30 * (double)count * (double)count);
-    assembly parts = {task, system, new_matrix(memory, count, tile_stride(task)),
+    const size_t sites = source_rows(task.rows);
+    const size_t terms = problem_units(task) - sites;
+    const size_t tasks = blocks_of(sites, TASK_ROWS);
+    const size_t workers = parallel_workers(tasks, 30 * (double)sites * (double)sites);
+    assembly parts = {task, system, new_matrix(memory, sites, tile_stride(task)),
                       new_matrix(memory, workers, feature_scratch(task.model, TASK_ROWS)),
                       .sizes = NEW(memory, double, tasks)};
     *system = (kernel_system){.factor = new_matrix(memory, terms, terms),
-                              .overlap = new_matrix(memory, count, terms),
-                              .roots = NEW(memory, double, count),
+                              .overlap = new_matrix(memory, sites, terms),
+                              .roots = NEW(memory, double, sites),
                               .size = DBL_MIN / DBL_EPSILON};
     if (memory->failed)
         return out_of_memory(task.job->error);
     parts.rows.columns = problem_units(task) + problem_targets(task);
-    system->kernel = output_columns(parts.rows, 0, count);
-    system->basis = output_columns(parts.rows, count, terms);
-    system->targets = output_columns(parts.rows, count + terms, SIZE_MAX);
-    for (size_t i = 0; i < count; ++i)
+    system->kernel = output_columns(parts.rows, 0, sites);
+    system->basis = output_columns(parts.rows, sites, terms);
+    system->targets = output_columns(parts.rows, sites + terms, SIZE_MAX);
+    for (size_t i = 0; i < sites; ++i)
         system->roots[i] = sqrt(row_weight(task.rows->all, i));
     const parallel_loop loop = {tasks, workers, fill_rows, NULL, &parts};
     parallel_run(loop);
     for (size_t i = 0; i < tasks; ++i)
-        system->size = larger(system->size, parts.sizes[i] * (double)count);
+        system->size = larger(system->size, parts.sizes[i] * (double)sites);
     if (!isfinite(system->size))
         return FAIL(task.job->error, SURF_BAD_DATA,
                     "The kernel overflows on these inputs; use --scale standard.");

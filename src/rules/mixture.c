@@ -82,7 +82,7 @@ static double converge(const mixture *mix) {
     for (size_t round = 1; round < MOST_ROUNDS; ++round) {
         const double before = likelihood;
         likelihood = run_round(mix);
-        if (round > 4 * (mix->units.rows > 1) && likelihood - before < 2e-4 * (double)mix->z.rows)
+        if ((round > 4 || mix->units.rows == 1) && likelihood - before < 2e-4 * (double)mix->z.rows)
             break;
     }
     return likelihood;

@@ -67,7 +67,7 @@ size_t count_mistakes(const rule_set *set, const examples *rows, double *scores)
 }
 
 static void fill_layer(const rule_set *set, bool has_fallback, const layer *units) {
-    double *row = units->parameters[SEPARABLE_CONDITIONS].values;
+    size_t next = 0;
     for (size_t r = 0; r < set->count; ++r) {
         const rule *one = &set->rules[r];
         output_row(units->weights, one->outcome)[r] = one->weight;
@@ -75,11 +75,11 @@ static void fill_layer(const rule_set *set, bool has_fallback, const layer *unit
             const condition *test = &one->conditions[d];
             if (test->shape == SURF_SHAPE_AUTO)
                 continue;
-            memcpy(row,
-                   (double[]){(double)r, (double)d, test->shape, test->at[0], test->at[1],
-                              test->at[2], test->at[3]},
-                   CONDITION_COLUMNS * sizeof *row);
-            row += CONDITION_COLUMNS;
+            const double row[CONDITION_COLUMNS] = {(double)r,   (double)d,   test->shape,
+                                                   test->at[0], test->at[1], test->at[2],
+                                                   test->at[3]};
+            copy_matrix(output_rows(units->parameters[SEPARABLE_CONDITIONS], next++, 1),
+                        (surf_matrix){row, 1, CONDITION_COLUMNS, 0});
         }
     }
     output_row(units->weights, set->fallback)[set->count] = has_fallback;

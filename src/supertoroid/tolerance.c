@@ -173,7 +173,10 @@ static surf_status choose_knots(planner *search, extent ring, arena *memory, kno
     const double cells = 2 * (double)ring.quadrants * fewest;
     if (isfinite(cells))
         TRY(check_mesh_size((mesh_size){cells, cells, 2 * cells, false}, error));
-    if (isinf(cells) || isinf(divide(search, best, true)))
+    const bool too_many = isinf(cells) || isinf(divide(search, best, true));
+    if (search->ring.failed || search->tube[OUTER].failed || search->tube[INNER].failed)
+        return out_of_memory(error);
+    if (too_many)
         return FAIL(error, SURF_BAD_ARGUMENT,
                     "--tolerance is so small that the mesh would be too large; raise it.");
     for (size_t quadrant = 0; quadrant < 4; ++quadrant) {

@@ -101,12 +101,13 @@ static void exchange_variables(archive *store, const char *stem, const char *lis
         return;
     for (size_t i = 0; i < *count; ++i)
         listed[i] = (*variables)[i].name;
+    const size_t written = *count; /* 0 when reading */
     const char *const *names = listed;
     exchange_list(store, list_name, &names, count);
 
     surf_variable *all = NEW(memory, surf_variable, *count);
     for (size_t i = 0; all != NULL && i < *count; ++i) {
-        all[i] = archive_is_reading(store) ? (surf_variable){.name = names[i]} : (*variables)[i];
+        all[i] = i < written ? (*variables)[i] : (surf_variable){.name = names[i]};
         archive_prefix(store, "%s%zu.", stem, i);
         size_t type = all[i].type;
         exchange_count(store, "position", &all[i].position);

@@ -40,7 +40,7 @@ static surf_summary summarize_column(surf_matrix block, size_t column) {
     return summary;
 }
 
-void summary_merge(surf_summary *total, surf_summary part) {
+static void summary_merge(surf_summary *total, surf_summary part) {
     if (part.count == 0)
         return;
     if (total->count == 0) {

@@ -7,6 +7,4 @@
 /* Adds the finite values of each column to its summary. Start from zeros. */
 surf_status summary_add(surf_summary *summaries, surf_matrix matrix, surf_error *error);
 
-void summary_merge(surf_summary *total, surf_summary part);
-
 #endif

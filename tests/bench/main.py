@@ -6,7 +6,17 @@ import sys
 from harness import WORK, call
 from threadpoolctl import threadpool_info
 
-GROUPS = ("networks", "family", "scale", "tables", "shapes", "clouds", "relatives", "accuracy")
+GROUPS = (
+    "networks",
+    "family",
+    "sweep",
+    "scale",
+    "tables",
+    "shapes",
+    "clouds",
+    "relatives",
+    "accuracy",
+)
 
 
 def main():

@@ -34,15 +34,18 @@ def faiss_centers(x, count):
 def blocked_weights(x, y, centers, gamma, ridge, block=8192):
     """Gram matrices of blocks, then Cholesky. The last weight is the constant."""
     count = len(centers)
-    gram, sums, right = np.zeros((count, count)), np.zeros(count), np.zeros(count)
+    gram, sums, right = np.zeros((count, count)), np.zeros(count), 0
     for first in range(0, len(x), block):
         units = rbf_kernel(x[first : first + block], centers, gamma=gamma)
         gram += units.T @ units
         sums += units.sum(axis=0)
-        right += y[first : first + block] @ units
+        right += units.T @ y[first : first + block]
+    mean = y.mean(axis=0)
     gram += ridge * np.eye(count) - np.outer(sums, sums) / len(x)
-    weights = scipy.linalg.cho_solve(scipy.linalg.cho_factor(gram), right - sums * y.mean())
-    return np.append(weights, y.mean() - sums @ weights / len(x))
+    weights = scipy.linalg.cho_solve(
+        scipy.linalg.cho_factor(gram), right - np.multiply.outer(sums, mean)
+    )
+    return np.concatenate([weights, [mean - sums @ weights / len(x)]])
 
 
 def fit_arrays(x, y, count, gamma, ridge):
@@ -65,7 +68,7 @@ def predict(x, centers, weights, gamma, block=512):
     """One product gives the whole exponent, and exp works in place."""
     left = np.column_stack([x, (x**2).sum(axis=1), np.ones(len(x))])
     right = gamma * np.vstack([2 * centers.T, -np.ones(len(centers)), -(centers**2).sum(axis=1)])
-    out = np.empty(len(x))
+    out = np.empty((len(x), *weights.shape[1:]))
     for first in range(0, len(x), block):
         units = left[first : first + block] @ right
         out[first : first + block] = np.exp(units, out=units) @ weights[:-1]

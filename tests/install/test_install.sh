@@ -26,3 +26,10 @@ cc fit.c -o static $(pkg-config --static --cflags --libs surf | sed 's/-lsurf/-l
 c++ -x c++ -Wall -Wextra -Werror -pedantic -fsyntax-only $(pkg-config --cflags surf) - <<<'#include <surf/surf.h>'
 exported=$(nm -D --defined-only "$libraries"/*.so; nm -g --defined-only "$libraries"/*.a)
 [[ $exported == *surf_rbf_fit* && -z $(awk 'NF == 3 && $3 !~ /^surf_/' <<<"$exported") ]]
+
+MANPATH=$PWD/prefix/share/man man --warnings sfn-fit >page 2>warnings
+grep -q "rule.*weights" page
+if grep warning: warnings; then exit 1; fi
+source prefix/share/bash-completion/completions/rbf-fit
+_rbf-fit rbf-fit mat --kernel
+[[ ${COMPREPLY[*]} == "matern12 matern32 matern52" ]]

@@ -1,5 +1,8 @@
 #include "support/networks.h"
 
+#include <glob.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <zlib.h>
 
 static surf_model *example(void) {
@@ -37,15 +40,29 @@ TEST(a_loaded_model_is_the_saved_one) {
     surf_model_free(loaded);
 }
 
-TEST(every_cut_and_every_flipped_byte_is_refused) {
-    size_t size;
-    char *bytes = example_bytes(&size);
-    for (size_t i = 0; i < size; ++i) {
-        assert_fails(load(bytes, i), SURF_BAD_DATA, "changed.surf");
-        bytes[i] ^= 4;
-        assert_fails(load(bytes, size), SURF_BAD_DATA, "changed.surf");
-        bytes[i] ^= 4;
+TEST(every_cut_and_every_flipped_byte_of_each_kind_is_refused) {
+    glob_t files;
+    require(glob(arena_format(&test_memory, "%s/tests/model/kept/*.surf", getenv("SURF_SOURCE")), 0,
+                 NULL, &files) == 0);
+    for (size_t k = 0; k < files.gl_pathc; ++k) {
+        size_t size;
+        char *bytes = read_bytes(files.gl_pathv[k], &size);
+        const int file = memfd_create("model", 0);
+        const char *path = arena_format(&test_memory, "/proc/self/fd/%d", file);
+        surf_model *model;
+        require(write(file, bytes, size) > 0);
+        for (size_t i = size; i-- > 0;) {
+            require(pwrite(file, &(char){(char)(bytes[i] ^ 1 << i % 8)}, 1, (off_t)i) == 1);
+            assert_fails(surf_model_load(path, &model, ERROR), SURF_BAD_DATA, path);
+            require(pwrite(file, bytes + i, 1, (off_t)i) == 1);
+        }
+        for (size_t i = size; i-- > 0;) {
+            require(ftruncate(file, (off_t)i) == 0);
+            assert_fails(surf_model_load(path, &model, ERROR), SURF_BAD_DATA, path);
+        }
+        close(file);
     }
+    globfree(&files);
 }
 
 /* Replaces text in the header, and mends the checksum as the manual describes it. */
@@ -66,5 +83,6 @@ TEST(newer_and_inconsistent_files_are_refused_by_name) {
     assert_fails(load_edited("multiquadric", "multiquadrix"), SURF_BAD_DATA, "layer0.kernel");
 }
 
-RUN_TESTS(CASE(a_loaded_model_is_the_saved_one), CASE(every_cut_and_every_flipped_byte_is_refused),
+RUN_TESTS(CASE(a_loaded_model_is_the_saved_one),
+          CASE(every_cut_and_every_flipped_byte_of_each_kind_is_refused),
           CASE(newer_and_inconsistent_files_are_refused_by_name))

@@ -2,6 +2,7 @@
 #include "common/fit_request.h"
 #include "common/models.h"
 #include "common/reading.h"
+#include "common/scores.h"
 #include "common/tables.h"
 
 #include <surf/picture.h>

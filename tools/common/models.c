@@ -1,6 +1,7 @@
 #include "common/models.h"
 
 #include "common/command.h"
+#include "common/scores.h"
 
 const char *label_of(const surf_variable *variable) {
     const size_t room = surf_variable_label(variable, NULL, 0) + 1;
@@ -103,18 +104,6 @@ static void report_layers(report *entries, const surf_model *model) {
     report_integer(entries, "degree", layer.terms.rows > 0 ? layer.degree : SURF_DEGREE_NONE);
 }
 
-/* A row for each true class, which counts its predictions. */
-static void report_confusion(report *entries, const surf_variable *target, surf_matrix counts) {
-    report *table = report_group(entries, "confusion");
-    for (size_t truth = 0; truth < counts.rows; ++truth) {
-        report *row = report_group(table, target->categories[truth]);
-        for (size_t guess = 0; guess < counts.columns; ++guess)
-            report_count(
-                row, target->categories[guess],
-                (size_t)fmin(fmax(counts.values[truth * counts.columns + guess] + 0.5, 0), 1e18));
-    }
-}
-
 static void report_errors(report *entries, const surf_model *model) {
     const surf_model_info *info = surf_model_describe(model);
     const surf_report *fit = &info->report;
@@ -198,46 +187,6 @@ void report_model(report *entries, const surf_model *model, bool in_full) {
     report_text(entries, "method", surf_method_names()[info->report.method]);
     report_text(entries, "scale", surf_scale_names()[info->report.scale]);
     report_errors(entries, model);
-}
-
-static void report_misses(report *entries, surf_score score) {
-    report_number(entries, "rmse", score.rmse);
-    report_number(entries, "mae", score.mean_absolute_error);
-    report_number(entries, "max_error", score.largest_error);
-    report_number(entries, "r2", score.r_squared);
-}
-
-void report_score(report *entries, const surf_model *model, const surf_dataset *data) {
-    const size_t classes = classifies(model) ? data->y.columns : 0;
-    const surf_output counts = allocate_matrix(classes, classes);
-    surf_score score;
-    check(surf_model_score(model, data, &score, classes > 0 ? counts.values : NULL, &failure));
-    report_count(entries, "rows_scored", score.rows);
-    if (classes > 0) {
-        report_number(entries, "accuracy", score.accuracy);
-        report_confusion(entries, surf_model_describe(model)->schema.targets, view_of(counts));
-        return;
-    }
-    report_misses(entries, score);
-}
-
-void report_flow_score(report *entries, surf_matrix predicted, surf_matrix observed) {
-    surf_score score;
-    surf_summary flows;
-    check(surf_score_predictions(predicted, observed, &score, &failure));
-    check(surf_summarize(observed, &flows, &failure));
-    report_count(entries, "rows_scored", score.rows);
-    report_misses(entries, score);
-    report_number(entries, "arv", 1 - score.r_squared);
-    report_number(entries, "srmse", score.rmse / flows.mean);
-}
-
-void report_test(report *entries, const surf_model *model, const surf_dataset *test) {
-    surf_score score;
-    check(surf_model_score(model, test, &score, NULL, &failure));
-    report_count(entries, "test_rows", score.rows);
-    report_number(entries, classifies(model) ? "test_accuracy" : "test_rmse",
-                  classifies(model) ? score.accuracy : score.rmse);
 }
 
 surf_output allocate_matrix(size_t rows, size_t columns) {

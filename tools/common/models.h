@@ -22,11 +22,6 @@ char *rules_of(const surf_model *model);
 
 void report_importance(report *entries, const surf_model *model, surf_matrix x);
 
-/* Reports the errors of predictions in full, or of a model on --test rows in short. */
-void report_score(report *entries, const surf_model *model, const surf_dataset *data);
-void report_flow_score(report *entries, surf_matrix predicted, surf_matrix observed);
-void report_test(report *entries, const surf_model *model, const surf_dataset *test);
-
 /* In memory that lasts until the command exits. */
 surf_output allocate_matrix(size_t rows, size_t columns);
 

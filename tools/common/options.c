@@ -1,5 +1,5 @@
-/* The parser and the help, from a command's table of options. */
-#include "common/command.h"
+/* The parser, from a command's table of options. */
+#include "common/help.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,28 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_OPTIONS = 96, FIRST_LONG_CODE = 256, HELP_COLUMN = 26, HELP_WIDTH = 100 };
-
-typedef struct option_list {
-    const command_option *options[MOST_OPTIONS];
-    size_t count;
-} option_list;
-
-static char letter_of(const command_option *option) {
-    if (option->name[0] == '\0' || option->name[1] == '\0' || option->name[1] == ',')
-        return option->name[0];
-    return '\0';
-}
-
-/* NULL if it has only a letter. */
-static const char *word_of(const command_option *option) {
-    return option->name[1] == '\0' ? NULL : option->name + (option->name[1] == ',' ? 2 : 0);
-}
-
-static const char *spelling(const command_option *option) {
-    return word_of(option) != NULL ? format_text("--%s", word_of(option))
-                                   : format_text("-%c", letter_of(option));
-}
+enum { FIRST_LONG_CODE = 256 };
 
 static bool parse_numbers(const char *text, number_list *list, size_t most) {
     for (list->count = 0; list->count < most;) {
@@ -110,13 +89,6 @@ bool parse_value(const command_option *option, const char *text) {
     return false;
 }
 
-static const char *list_choices(const char *const *choices) {
-    const char *text = choices[0];
-    for (size_t i = 1; choices[i] != NULL; ++i)
-        text = format_text("%s%s%s", text, choices[i + 1] == NULL ? " or " : ", ", choices[i]);
-    return text;
-}
-
 static const char *expectation(const command_option *option) {
     switch (option->type) {
     case OPTION_TEXTS:
@@ -148,38 +120,6 @@ const command_option *find_option(const command_option *options, const char *nam
             strcasecmp(name, word_of(options) != NULL ? word_of(options) : options->name) == 0)
             return options;
     return NULL;
-}
-
-static void print_wrapped(const char *text, int column) {
-    while (*text != '\0') {
-        const int length = (int)strcspn(text, " ");
-        if (column + 1 + length > HELP_WIDTH)
-            column = printf("\n") - 1;
-        column +=
-            printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
-        text += length + (text[length] == ' ');
-    }
-    putchar('\n');
-}
-
-static void print_help(const command *self, const option_list *list) {
-    printf("Usage: %s %s\n%s\n\nExample: %s\n\n", self->name, self->usage, self->summary,
-           self->example);
-    for (size_t i = 0; i < list->count; ++i) {
-        const command_option *option = list->options[i];
-        if (option->type == OPTION_HEADING) {
-            printf("%s:\n", option->help);
-            continue;
-        }
-        int column = printf("  ");
-        if (letter_of(option) != '\0' && word_of(option) != NULL)
-            column += printf("-%c, ", letter_of(option));
-        column += printf("%s %s", spelling(option), option->value != NULL ? option->value : "");
-        print_wrapped(option->type == OPTION_CHOICE
-                          ? format_text("%s: %s", option->help, list_choices(option->choices))
-                          : option->help,
-                      column);
-    }
 }
 
 static void add_options(option_list *list, const command_option *options) {
@@ -227,12 +167,16 @@ char **parse_command_line(const command *self, int argc, char **argv) {
     size_t threads = 0;
     bool help = false;
     bool version = false;
+    size_t form = 0;
+    static const char *const forms[] = {"text", "man", "bash", NULL};
     const command_option common[] = {
         HEADING("In every command"),
         {"threads", "N", OPTION_COUNT, &threads, "use at most N threads", NULL},
         {"q,quiet", NULL, OPTION_FLAG, &quiet, "print no notes", NULL},
         {"version", NULL, OPTION_FLAG, &version, "print the version, instruction set and BLAS",
          NULL},
+        {"help-as", "FORM", OPTION_CHOICE, &form, "print this for man, or as bash completion",
+         forms},
         {"h,help", NULL, OPTION_FLAG, &help, "print this", NULL},
         {0}};
     option_list list = {0};
@@ -241,8 +185,9 @@ char **parse_command_line(const command *self, int argc, char **argv) {
     add_options(&list, common);
     command_name = self->name;
     parse_options(&list, argc, argv);
+    help |= form != HELP_TEXT;
     if (help)
-        print_help(self, &list);
+        print_help(self, &list, (help_form)form);
     else if (version)
         printf("%s (libsurf) %s\ninstruction set: %s\nBLAS: %s\n", self->name, surf_version(),
                surf_instruction_set(), surf_blas());

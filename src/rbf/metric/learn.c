@@ -6,7 +6,7 @@
 #include "rbf/metric/trials.h"
 #include "table/schema.h"
 
-enum { MOST_WARPED_INPUTS = 64, LEAST_COPIES = 10, KERNEL_EVALUATIONS = 8 };
+enum { MOST_WARPED_INPUTS = 64, LEAST_COPIES = 10, LEAST_BLOCK = 64, KERNEL_EVALUATIONS = 8 };
 
 typedef struct budget {
     size_t rows; /* that the blocks are cut from */
@@ -119,7 +119,11 @@ static surf_status grow_classifier(learner *self, const budget *plan, process *b
 
 static surf_status learn(learner *self, const row_source *rows, design *plan, finding *found) {
     training *job = self->job;
-    const budget *effort = &budgets[job->options.effort];
+    budget allowed = budgets[job->options.effort];
+    if (job->options.effort == SURF_EFFORT_QUICK) /* few rows must take little time too */
+        allowed.small_size =
+            lesser(allowed.small_size, greater(LEAST_BLOCK, source_rows(rows) / 4));
+    const budget *effort = &allowed;
     TRY(gather_rows(self, rows, effort->rows));
     begin_step(job->watch, "learning the distance",
                (double)(2 * effort->small_evaluations + 3 * effort->large_evaluations));

@@ -1,6 +1,6 @@
 /* A program under a German locale writes and reads the same bytes. */
+#include "support/jobs.h"
 #include "support/meshes.h"
-#include "support/tables.h"
 
 #include <locale.h>
 #include <spawn.h>
@@ -19,17 +19,21 @@ static void speak_german(void) {
 }
 
 static const char *everything_written(void) {
-    const surf_mesh *mesh = grid_mesh(surf_supertoroid_defaults(), 40, 40);
-    assert_ok(surf_mesh_write(mesh, "mesh.obj", NULL, ERROR));
-    surf_mesh_free(mesh);
     restart_random(1);
-    surf_model *model = fit(smooth_samples(30, 2, 1, 0.1), NULL);
-    const char *header = model_bytes(model, NULL) + 8;
-    surf_model_free(model);
+    const surf_matrix rows = matrix_of(job_rows(120));
     surf_supertoroid_check(&(surf_supertoroid){.a = 0.5}, ERROR);
-    const char *message = arena_string(&test_memory, problem_found.message);
-    assert_true(number_at(table_of("x\n1.25\n"), 0, 0) == 1.25);
-    return arena_format(&test_memory, "%s%s%s", read_bytes("mesh.obj", NULL), header, message);
+    const char *text = arena_string(&test_memory, problem_found.message);
+    for (size_t job = 0; job < JOBS; ++job) {
+        assert_ok(run_job(job, matrix_rows(rows, 0, job < MODEL_JOBS ? 36 : rows.rows), "job",
+                          &(double){0}, ERROR));
+        text = arena_format(&test_memory, "%s%s", text, read_bytes("job.surf", NULL) + 8);
+    }
+    const surf_mesh *mesh = grid_mesh(surf_supertoroid_defaults(), 40, 40);
+    assert_ok(surf_mesh_write(mesh, "job.obj", NULL, ERROR));
+    surf_mesh_free(mesh);
+    return arena_format(&test_memory, "%s%s%s%s%s", text, read_bytes("job.obj", NULL),
+                        read_bytes("job.csv", NULL), read_bytes("job.svg", NULL),
+                        read_bytes("job.glb", NULL) + 20);
 }
 
 TEST(the_locale_changes_nothing) {
