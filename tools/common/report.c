@@ -18,8 +18,15 @@ static json_t *put(report *entries, const char *key, json_t *value) {
     return checked(json_object_set_new(entries, key, value) == 0 ? value : NULL);
 }
 
+static report *whole;
+
+static void free_report(void) {
+json_decref(whole);
+}
+
 report *report_new(void) {
-    return checked(json_object());
+atexit(free_report);
+return whole = checked(json_object());
 }
 
 report *report_group(report *parent, const char *key) {
@@ -158,5 +165,4 @@ void report_print(report *entries, bool as_json) {
     } else {
         print_lines(entries);
     }
-    json_decref(entries);
 }

@@ -6,6 +6,7 @@
 
 typedef struct json_t report;
 
+/* A command has one, which lasts until it exits. */
 report *report_new(void);
 
 /* A group of entries inside `parent`, which owns it. */
@@ -24,7 +25,7 @@ void report_texts(report *entries, const char *key, const char *const *texts, si
 /* What each line of text starts with. */
 extern const char *report_margin;
 
-/* Prints and frees it. JSON also gets the notes, as "warnings". */
+/* JSON also gets the notes, as "warnings". */
 void report_print(report *entries, bool as_json);
 
 #endif
