@@ -69,14 +69,15 @@ static void add_offset(const point_set *cloud, size_t row, double offset, surf_o
     }
 }
 
-/* Points on the faces of the bounds keep the field positive there. */
+/* Points on a box well outside the bounds keep the field positive there. */
 static void add_fence(const point_set *cloud, const double *bounds, surf_output *sites) {
     for (size_t i = 0; i < (size_t)FENCE_SIDE * FENCE_SIDE * FENCE_SIDE; ++i) {
         double point[3];
         bool on_face = false;
         for (size_t axis = 0, rest = i; axis < 3; ++axis, rest /= FENCE_SIDE) {
-            point[axis] = bounds[2 * axis] + (bounds[2 * axis + 1] - bounds[2 * axis]) *
-                                                 (double)(rest % FENCE_SIDE) / (FENCE_SIDE - 1);
+            const double middle = (bounds[2 * axis] + bounds[2 * axis + 1]) / 2;
+            const double half = bounds[2 * axis + 1] - middle + longest_side(cloud) / 2;
+            point[axis] = middle + half * (2 * (double)(rest % FENCE_SIDE) / (FENCE_SIDE - 1) - 1);
             on_face |= rest % FENCE_SIDE % (FENCE_SIDE - 1) == 0;
         }
         if (on_face)

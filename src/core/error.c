@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -74,12 +75,12 @@ surf_status check_memory(double bytes, size_t allowed, const char *remedy, surf_
     const double usable = usable_memory();
     if (bytes > usable)
         return FAIL(error, SURF_OUT_OF_MEMORY,
-                    "This job needs %.3g GB of memory, and the machine can give %.3g; %s.",
+                    "This job needs %.1f GB of memory, and the machine can give %.1f; %s.",
                     bytes / 1e9, usable / 1e9, remedy);
     if (allowed > 0 && bytes > (double)allowed)
         return FAIL(error, SURF_OUT_OF_MEMORY,
-                    "This job needs %.3g GB of memory; raise --memory, or %s.", bytes / 1e9,
-                    remedy);
+                    "This job needs %.1f GB of memory; raise --memory, or %s.",
+                    ceil(bytes / 1e8) / 10, remedy);
     return SURF_OK;
 }
 

@@ -22,18 +22,18 @@ static void fill_rows(void *context, size_t task, size_t worker) {
     const row_block block = block_rows(parts->task.rows->all, task * TASK_ROWS, TASK_ROWS);
     const surf_output rows = output_rows(parts->rows, task * TASK_ROWS, block.x.rows);
     fill_tile(parts->task, block, output_row(parts->z, worker), rows);
-    double size = 0;
+    double sizes[4] = {0}; /* four at once, as in inner_product */
+    const double *roots = parts->system->roots;
     for (size_t i = 0; i < rows.rows; ++i) {
         double *row = output_row(rows, i);
-        const double *roots = parts->system->roots;
-        const size_t count = parts->rows.rows;
-#pragma omp simd reduction(max : size)
-        for (size_t k = 0; k < count; ++k) {
+        for (size_t k = 0; k < parts->rows.rows; ++k)
             row[k] *= roots[k];
-            size = larger(size, fabs(row[k]));
-        }
+        for (size_t k = 0; k < parts->rows.rows; k += 4)
+            for (size_t lane = 0; lane < 4; ++lane)
+                sizes[lane] =
+                    larger(sizes[lane], fabs(row[lesser(k + lane, parts->rows.rows - 1)]));
     }
-    parts->sizes[task] = size;
+    parts->sizes[task] = larger(larger(sizes[0], sizes[1]), larger(sizes[2], sizes[3]));
 }
 
 static void find_overlap(void *context, size_t task, size_t worker) {

@@ -21,12 +21,12 @@ static json_t *put(report *entries, const char *key, json_t *value) {
 static report *whole;
 
 static void free_report(void) {
-json_decref(whole);
+    json_decref(whole);
 }
 
 report *report_new(void) {
-atexit(free_report);
-return whole = checked(json_object());
+    atexit(free_report);
+    return whole = checked(json_object());
 }
 
 report *report_group(report *parent, const char *key) {
