@@ -17,7 +17,7 @@ enum {
 
 /* In spacings: the noise that is worth smoothing, a cell of the mesh, and the offset of a point. */
 static const double least_noise = 0.06;
-static const double cell_size = 0.6;
+static const double cell_size = 0.8;
 static const double offset_size = 0.4;
 
 static double longest_side(const point_set *cloud) {

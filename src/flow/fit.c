@@ -1,6 +1,7 @@
 /* A fit of flows: the number of units is chosen on folds of whole groups, and then all are fitted.
  */
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/progress.h"
 #include "flow/pairs.h"
 #include "model/model.h"
@@ -40,28 +41,46 @@ static bool gains_clearly(const double *before, const double *after, size_t fold
            mean > sqrt(squares / (double)(folds * (folds - 1)));
 }
 
+typedef struct folding {
+    flow_problem tasks[FOLDS];
+    network fitted[FOLDS];
+    surf_status outcomes[FOLDS];
+    uint64_t seed;
+} folding;
+
+static void grow_fold(void *context, size_t fold, size_t worker) {
+    (void)worker;
+    folding *all = context;
+    flow_problem *task = &all->tasks[fold];
+    all->outcomes[fold] =
+        add_unit(task, false, random_bits(all->seed, FOLDS * (task->units + 1) + fold),
+                 &all->fitted[fold], NULL);
+}
+
 /* Sets the units if they are left to choose, and the mean squared error on groups that were held
  * out. */
 static surf_status validate(flow_job *job, size_t *units, double *square) {
     const size_t folds = lesser(FOLDS, job->all.count);
     const size_t given = job->options.units;
-    flow_problem tasks[FOLDS];
-    network fitted[FOLDS] = {0};
+    folding all = {.seed = job->options.seed};
     double losses[2][FOLDS] = {{0}};
     *units = greater(given, 1);
     *square = NAN;
     for (size_t f = 0; f < folds; ++f)
-        tasks[f] =
+        all.tasks[f] =
             (flow_problem){.all = &job->all, .fold = f, .folds = folds, .loss = job->options.loss};
     for (size_t count = 1; folds > 1 && count <= (given > 0 ? given : MOST_CHOSEN_UNITS); ++count) {
+        parallel_run((parallel_loop){folds, parallel_workers(folds, 2e3 * (double)job->all.rows),
+                                     grow_fold, NULL, &all});
         double sum = 0;
         for (size_t f = 0; f < folds; ++f) {
-            TRY(add_unit(&tasks[f], false, random_bits(job->options.seed, FOLDS * count + f),
-                         &fitted[f], job->error));
-            losses[count % 2][f] = loss_on(job, tasks[f], true, job->options.loss, &fitted[f]);
-            sum += loss_on(job, tasks[f], true, SURF_LOSS_SQUARES, &fitted[f]);
-            TRY(count_work(&job->watch, 1, job->error));
+            if (all.outcomes[f] != SURF_OK)
+                return out_of_memory(job->error);
+            losses[count % 2][f] =
+                loss_on(job, all.tasks[f], true, job->options.loss, &all.fitted[f]);
+            sum += loss_on(job, all.tasks[f], true, SURF_LOSS_SQUARES, &all.fitted[f]);
         }
+        TRY(count_work(&job->watch, FOLDS, job->error));
         if (given == 0 && count > 1 &&
             !gains_clearly(losses[(count - 1) % 2], losses[count % 2], folds))
             break;

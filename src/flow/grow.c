@@ -121,7 +121,9 @@ surf_status add_unit(flow_problem *task, bool thorough, uint64_t seed, network *
     const size_t count = ++task->units > 1 ? STARTS : 0;
     growth all = {.task = task};
     random_stream random = {seed, 0};
-    if (task->units == 1) { /* Poisson's loss is then convex, and its optimum a safe start */
+    if (task->units == 1 &&
+        task->loss !=
+            SURF_LOSS_POISSON) { /* Poisson's loss is then convex, and its optimum a safe start */
         flow_problem convex = *task;
         convex.loss = SURF_LOSS_POISSON;
         all.task = &convex;

@@ -4,9 +4,10 @@
 void add_in_logarithms(const tile_sums *row, size_t target, double term) {
     double *sum = &row->y.values[target];
     const double gap = term - *sum;
-    const double minor = exp(-fabs(gap));
+    const bool is_first = *sum == log_of_nothing;
+    const double minor = is_first ? 0 : exp(-fabs(gap));
     const double share = (gap > 0 ? 1 : minor) / (1 + minor);
-    *sum = (gap > 0 ? term : *sum) + log1p(minor);
+    *sum = is_first ? term : (gap > 0 ? term : *sum) + log1p(minor);
     for (size_t d = 0; row->gradients.columns > 0 && d < row->z.columns; ++d) {
         double *slope = &row->gradients.values[target * row->z.columns + d];
         *slope += share * (row->scratch[d] - *slope);

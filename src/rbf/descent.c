@@ -16,7 +16,7 @@ enum {
 };
 
 static const size_t most_evaluations[] = {
-    [SURF_EFFORT_QUICK] = 150, [SURF_EFFORT_NORMAL] = 600, [SURF_EFFORT_THOROUGH] = 1500};
+    [SURF_EFFORT_QUICK] = 150, [SURF_EFFORT_NORMAL] = 400, [SURF_EFFORT_THOROUGH] = 1500};
 
 /* For each row: with less, units could pair up and cancel with huge weights. */
 static const double least_ridge = 1e-9;

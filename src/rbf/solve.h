@@ -19,7 +19,7 @@ typedef struct solution {
 /* The root-mean-square error of the predictions at which to stop, over the target's spread. With
  * thousands of units each further digit costs passes of seconds. */
 static inline double solve_tolerance(problem task) {
-    return problem_units(task) > 2500 ? 5e-6 : 5e-8;
+    return problem_units(task) > 2500 ? 5e-7 : 5e-8;
 }
 
 /* Factors the problem on `sample`, scaled to stand for `total_rows`, and solves it there. */

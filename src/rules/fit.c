@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/progress.h"
+#include "core/vector3.h"
 #include "io/input.h"
 #include "model/model.h"
 #include "rules/rule_set.h"
@@ -43,15 +44,17 @@ typedef struct course {
     surf_error *error;
 } course;
 
+/* With no room for `means`, a number's spread is left at 1. */
 static void measure_spreads(const surf_schema *schema, const examples *rows, double *spreads,
                             surf_output means) {
     for (size_t v = 0, d = 0; v < schema->input_count; d += variable_width(&schema->inputs[v++])) {
-        if (schema->inputs[v].type == SURF_COLUMN_CATEGORY)
+        spreads[d] = schema->inputs[v].type != SURF_COLUMN_CATEGORY;
+        if (spreads[d] == 0 || means.rows == 0)
             continue;
         clear_matrix(means);
         double size = DBL_MIN;
         for (size_t i = 0; i < rows->x.rows; ++i)
-            size = fmax(size, fabs(matrix_row(rows->x, i)[d] - matrix_row(rows->x, 0)[d]));
+            size = larger(size, fabs(matrix_row(rows->x, i)[d] - matrix_row(rows->x, 0)[d]));
         double squares = 0;
         for (size_t i = 0; i < rows->x.rows; ++i) {
             double *mean = output_row(means, rows->labels[i]);
@@ -122,7 +125,7 @@ static void run_lesson(void *context, size_t index, size_t worker) {
                      &task->memory);
     take_rows(all, index, task);
     double *spreads = NEW(&task->memory, double, set->inputs);
-    const surf_output means = new_matrix(&task->memory, all->classes, 2);
+    const surf_output means = new_matrix(&task->memory, options->mixture ? 0 : all->classes, 2);
     if (task->memory.failed)
         return;
     measure_spreads(&all->schema, &task->real, spreads, means);
@@ -180,7 +183,8 @@ static surf_status tally_fold(const course *all, size_t fold, surf_output confus
                        &model, all->error));
     surf_status status = SURF_OK;
     for (size_t i = 0; i < x.rows && status == SURF_OK; ++i) {
-        if (all->folds[i] != fold)
+        if (all->folds[i] != fold ||
+            (x.rows > MOST_TUNED_ROWS && random_bits(0, i) % x.rows > MOST_TUNED_ROWS))
             continue;
         status = surf_model_predict(model, matrix_rows(x, i, 1),
                                     (surf_output){scores, 1, all->classes, 0}, all->error);

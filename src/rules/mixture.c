@@ -77,9 +77,10 @@ static double run_round(const mixture *mix) {
     return likelihood;
 }
 
-static double converge(const mixture *mix) {
+/* One unit is exact after one round, though its likelihood takes another. */
+static double converge(const mixture *mix, bool is_compared) {
     double likelihood = run_round(mix);
-    for (size_t round = 1; round < MOST_ROUNDS; ++round) {
+    for (size_t round = 1; round < MOST_ROUNDS && (mix->units.rows > 1 || is_compared); ++round) {
         const double before = likelihood;
         likelihood = run_round(mix);
         if ((round > 4 || mix->units.rows == 1) && likelihood - before < 2e-4 * (double)mix->z.rows)
@@ -121,15 +122,15 @@ static void grow_mixture(lesson *task, mixture mix, size_t most, surf_output *be
     best->rows = 1;
     for (size_t k = 0; k < best->columns; ++k)
         best->values[k] = k == 0 || k > all.columns;
-    double likelihood =
-        converge(&(mixture){most > 1 ? mix.z : all, *best, mix.sums, mix.floors, mix.shares});
+    double likelihood = converge(
+        &(mixture){most > 1 ? mix.z : all, *best, mix.sums, mix.floors, mix.shares}, most > 1);
     while (best->rows < lesser(most, mix.z.rows)) {
         double highest = -INFINITY;
         for (size_t attempt = 0; attempt < SPLITS_TRIED; ++attempt) {
             mix.units.rows = best->rows;
             copy_matrix(mix.units, matrix_of(*best));
             split_unit(&mix, &task->random);
-            const double trial = converge(&mix);
+            const double trial = converge(&mix, true);
             if (trial > highest)
                 copy_matrix(kept, matrix_of(mix.units));
             highest = larger(trial, highest);

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { FEW_LABELS = 128 };
+
 const char *number_label(double value, label_room *room) {
     *format_double(room->text, value + 0.0) = '\0';
     return room->text;
@@ -37,6 +39,10 @@ const char *cell_label(const surf_table *table, size_t row, size_t column, label
 }
 
 bool find_label(const char *const *labels, size_t count, const char *label, size_t *place) {
+    /* Most labels are spelled exactly as one of a few, which is far quicker to tell. */
+    for (*place = 0; count <= FEW_LABELS && *place < count; ++*place)
+        if (label[0] == labels[*place][0] && strcmp(label, labels[*place]) == 0)
+            return true;
     for (*place = 0; *place < count;) {
         const size_t middle = *place + (count - *place) / 2;
         const int order = compare_labels(label, labels[middle]);
