@@ -20,7 +20,7 @@ END {
     for (i = 1; i <= count; i++) {
         y = 34 + 17 * i
         printf "<path d='M%.0f %dH%.1f' stroke='#%s' stroke-width='11'/>\n", place(1), y, place(ratios[i]), ratios[i] < 2 ? "d08a2e" : "2e6c9e"
-        text(385, y + 4, "end", works[i])
+        text(360, y + 4, "end", works[i])
         text(place(ratios[i] < 1 ? 1 : ratios[i]) + 5, y + 4, "start", ratios[i] "x")
     }
     print "</svg>"

@@ -24,7 +24,6 @@ from vtkmodules.vtkFiltersSources import vtkSuperquadricSource
 from vtkmodules.vtkIOGeometry import vtkOBJReader, vtkOBJWriter, vtkSTLWriter
 from vtkmodules.vtkIOPLY import vtkPLYWriter
 
-
 LARGE = "-s0.5", "-t0.5", "--segments=1024,1024"
 
 
